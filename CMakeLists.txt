@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.25)
+project(cellc VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Compiler from cellular-automaton rules to cellular neural networks")
+
+option(CELLC_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Grammar.cmake)
+include(cmake/Sources.cmake)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+
+# A folder includes only those before it.
+set(CELLC_FOLDERS
+    runtime/support runtime/grid runtime/logic runtime/lp runtime/automaton runtime/network
+    runtime/simulation runtime/tnn
+    compiler/syntax compiler/notation compiler/lowering compiler/synthesis compiler/scheduling
+    compiler/explanation compiler/verification compiler/formats compiler/presentation compiler/api)
+
+add_library(cellc STATIC $<TARGET_OBJECTS:cellc_grammar>)
+add_library(cellc::cellc ALIAS cellc)
+cellc_add_folders(cellc ${CELLC_FOLDERS})
+add_dependencies(cellc cellc_grammar)
+target_compile_features(cellc PUBLIC cxx_std_20)
+target_include_directories(cellc PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/cellc>")
+target_include_directories(cellc SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/generated")
+target_link_libraries(cellc
+  PUBLIC fmt::fmt TBB::tbb cellc_dependency::gmpxx cellc_dependency::gmp
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ZLIB::ZLIB Threads::Threads
+          cellc_dependency::antlr cellc_dependency::cadical cellc_dependency::gif cellc_dependency::glpk
+          cellc_dependency::highway cellc_dependency::leptonica)
+
+add_executable(cellc_command)
+cellc_add_folders(cellc_command compiler/driver)
+set_target_properties(cellc_command PROPERTIES OUTPUT_NAME cellc)
+target_link_libraries(cellc_command PRIVATE cellc CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+if(CELLC_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,18 @@
+# Generates the parser at build time: ANTLR's generator and runtime must be of matching versions.
+
+find_program(CELLC_ANTLR_COMMAND antlr4 REQUIRED)
+
+set(generated "${PROJECT_BINARY_DIR}/generated")
+add_custom_command(
+  OUTPUT "${generated}/CellLexer.cpp" "${generated}/CellParser.cpp"
+  COMMAND "${CELLC_ANTLR_COMMAND}" -Dlanguage=Cpp -no-listener -Werror -package cellc_grammar
+          -o "${generated}" Cell.g4
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/grammar"
+  DEPENDS "${PROJECT_SOURCE_DIR}/grammar/Cell.g4"
+  COMMENT "Generating the parser")
+
+add_library(cellc_grammar OBJECT "${generated}/CellLexer.cpp" "${generated}/CellParser.cpp")
+# The generated code is not valid C++20.
+set_target_properties(cellc_grammar PROPERTIES CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(cellc_grammar PRIVATE -w)
+target_link_libraries(cellc_grammar PRIVATE cellc_dependency::antlr)

@@ -1,0 +1,5 @@
+grammar Cell;
+
+file : EOF;
+
+SPACE : [ \t]+ -> skip;

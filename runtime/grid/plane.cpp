@@ -1,0 +1,94 @@
+#include "runtime/grid/plane.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "runtime/support/text.hpp"
+
+namespace cellc {
+
+BitPlane::BitPlane(Size size, bool value)
+    : size_(size),
+      words_per_row_((size.width + word_bits - 1) / word_bits),
+      words_(static_cast<std::size_t>(words_per_row_) * static_cast<std::size_t>(size.height)) {
+  if (value) invert();
+}
+
+std::int64_t BitPlane::count() const {
+  std::int64_t total = 0;
+  for (const Word word : words_) total += std::popcount(word);
+  return total;
+}
+
+void BitPlane::invert() {
+  if (words_.empty()) return;
+  for (Word& word : words_) word = ~word;
+  for (int y = 0; y < size_.height; ++y) row(y)[words_per_row_ - 1] &= last_word_mask();
+}
+
+Size size_of(const Plane& plane) {
+  return std::visit([](const auto& cells) { return cells.size(); }, plane);
+}
+
+BitPlane to_bits(const GrayPlane& plane) {
+  BitPlane bits(plane.size());
+  for (int y = 0; y < plane.height(); ++y) {
+    for (int x = 0; x < plane.width(); ++x) bits.set(x, y, plane.at(x, y) > 0);
+  }
+  return bits;
+}
+
+BitPlane to_bits(const Plane& plane) {
+  const auto* bits = std::get_if<BitPlane>(&plane);
+  return bits != nullptr ? *bits : to_bits(std::get<GrayPlane>(plane));
+}
+
+GrayPlane to_gray(const BitPlane& plane) {
+  GrayPlane gray(plane.size());
+  for (int y = 0; y < plane.height(); ++y) {
+    for (int x = 0; x < plane.width(); ++x) gray.set(x, y, static_cast<float>(2 * int{plane.at(x, y)} - 1));
+  }
+  return gray;
+}
+
+GrayPlane to_gray(const Plane& plane) {
+  const auto* gray = std::get_if<GrayPlane>(&plane);
+  return gray != nullptr ? *gray : to_gray(std::get<BitPlane>(plane));
+}
+
+Plane saturate(const GrayPlane& states) {
+  const std::span<const float> values = states.values();
+  if (std::all_of(values.begin(), values.end(), [](float v) { return std::abs(v) >= 1; }))
+    return to_bits(states);
+  GrayPlane outputs = states;
+  for (float& value : outputs.values()) value = std::clamp(value, -1.0F, 1.0F);
+  return outputs;
+}
+
+BitPlane plane_from_text(std::string_view rows) {
+  std::string text(trim(rows));
+  std::replace(text.begin(), text.end(), '/', '\n');
+  std::vector<std::string_view> lines = split(text, '\n');
+  std::size_t width = 0;
+  for (std::string_view& line : lines) {
+    line = trim(line);
+    width = std::max(width, line.size());
+  }
+  BitPlane plane({static_cast<int>(width), static_cast<int>(lines.size())});
+  for (int y = 0; y < plane.height(); ++y) {
+    for (int x = 0; x < std::ssize(lines[y]); ++x) plane.set(x, y, lines[y][x] == '#');
+  }
+  return plane;
+}
+
+std::string to_text(const BitPlane& plane) {
+  std::string text;
+  for (int y = 0; y < plane.height(); ++y) {
+    for (int x = 0; x < plane.width(); ++x) text += plane.at(x, y) ? '#' : '.';
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace cellc

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "runtime/grid/plane.hpp"
+#include "runtime/support/random.hpp"
+
+namespace cellc {
+
+/// Each cell is on with probability `density`.
+BitPlane noise_image(Size size, double density, Random& random);
+
+/// Walls that are on, round one corridor a cell wide. It opens at the top left and winds to the bottom.
+BitPlane serpentine_image(Size size);
+
+}  // namespace cellc

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "runtime/network/network.hpp"
+
+namespace cellc {
+
+/// Reads and validates a network file. An `InputError` names `file_name` and the key at fault.
+Network parse_network(std::string_view json, std::string_view file_name);
+
+std::string format_network(const Network& network);
+
+}  // namespace cellc
