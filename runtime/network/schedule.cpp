@@ -1,0 +1,82 @@
+#include "runtime/network/schedule.hpp"
+
+#include <fmt/core.h>
+
+#include "runtime/grid/recurrence.hpp"
+#include "runtime/support/error.hpp"
+#include "runtime/support/overloaded.hpp"
+#include "runtime/support/progress.hpp"
+
+namespace cellc {
+namespace {
+
+bool holds_a_stage(const Step& step) {
+  const auto any_of = [](const std::vector<Step>& steps) {
+    return std::any_of(steps.begin(), steps.end(), holds_a_stage);
+  };
+  return std::visit(
+      Overloaded{[](const step::Load&) { return false; },
+                 [&](const step::Repeat& loop) { return loop.passes > 0 && any_of(loop.steps); },
+                 [&](const step::UntilStable& loop) { return any_of(loop.steps); },
+                 [](const auto&) { return true; }},
+      step.action);
+}
+
+class Controller {
+ public:
+  Controller(const Wiring& wiring, CellArray& array) : wiring_(wiring), array_(array) {}
+
+  /// With `last`, the run ends in the last stage of `steps`.
+  void run(const std::vector<Step>& steps, bool last) {
+    const auto end = last ? std::find_if(steps.rbegin(), steps.rend(), holds_a_stage).base() : steps.end();
+    for (auto step = steps.begin(); step != end; ++step) {
+      std::visit([&](const auto& action) { perform(action, last && step + 1 == end); }, step->action);
+    }
+  }
+
+ private:
+  void perform(const step::Settle& stage, bool last) { array_.settle(stage, last); }
+  void perform(const step::FreeRun& stage, bool last) { array_.free_run(stage, last); }
+  void perform(const step::Load& load, bool /*last*/) { array_.load(load); }
+
+  void perform(const step::Repeat& loop, bool last) {
+    const Progress progress("simulating");
+    for (std::int64_t pass = 1; pass <= loop.passes; ++pass) {
+      run(loop.steps, last && pass == loop.passes);
+      progress.update(static_cast<double>(pass) / static_cast<double>(loop.passes));
+    }
+  }
+
+  void perform(const step::UntilStable& loop, bool last) {
+    const Progress progress("simulating until stable");
+    const std::vector<int> watched = wiring_.planes(loop.layers);
+    std::vector<Plane> before(watched.size());
+    Recurrence<std::vector<Plane>> recurrence;
+    for (;;) {
+      for (std::size_t i = 0; i < watched.size(); ++i) before[i] = array_.planes()[watched[i]];
+      run(loop.steps, false);
+      const auto unchanged = [&](const Plane& old, int layer) { return old == array_.planes()[layer]; };
+      if (std::equal(before.begin(), before.end(), watched.begin(), unchanged)) break;
+      if (const std::optional<std::int64_t> period = recurrence.period(array_.planes())) {
+        throw Refusal(fmt::format("the loop over {} never becomes stable: it cycles with period {}",
+                                  wiring_.quoted_names(watched), *period));
+      }
+      check_interrupt();
+    }
+    // A pass is known to be the last only once it is over; one more goes just as it did.
+    if (last) run(loop.steps, true);
+  }
+
+  const Wiring& wiring_;
+  CellArray& array_;
+};
+
+}  // namespace
+
+void run_schedule(const Wiring& wiring, CellArray& array, bool stop_in_last_stage) {
+  const std::vector<Step>& steps = wiring.network().schedule;
+  Controller(wiring, array)
+      .run(steps, stop_in_last_stage && std::any_of(steps.begin(), steps.end(), holds_a_stage));
+}
+
+}  // namespace cellc
