@@ -1,0 +1,37 @@
+#pragma once
+
+#include <gmpxx.h>
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "runtime/grid/geometry.hpp"
+
+namespace cellc {
+
+/// How a picture becomes the first state.
+enum class Coding {
+  signed_levels,    ///< +1 and -1, or `maximum - 2 * level`.
+  unsigned_levels,  ///< 1 and 0, or `maximum - level`.
+};
+
+/// "signed" or "unsigned", in both directions.
+std::string_view to_string(Coding coding);
+std::optional<Coding> parse_coding(std::string_view text);
+
+/// A toroidal neural network. One step is `s <- weights * s + bias`, a correlation on the torus. After
+/// `steps` of them a cell is on where its state is at least what it was at the start.
+struct Tnn {
+  Size size{1, 1};                    ///< Of the template. Its sides are odd.
+  std::vector<mpq_class> weights{1};  ///< Row after row, the first row north.
+  mpq_class bias = 0;
+  int steps = 1;
+  Coding coding = Coding::signed_levels;
+
+  int radius() const { return std::max(size.width, size.height) / 2; }
+
+  bool operator==(const Tnn&) const = default;
+};
+
+}  // namespace cellc
