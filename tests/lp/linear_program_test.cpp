@@ -90,7 +90,7 @@ TEST_CASE("the certificate for parity is on-cases and off-cases with the same me
 
 TEST_CASE("a gap that floating point cannot see still decides") {
   constexpr std::int64_t large = std::int64_t{1} << 40;
-  LinearProgram program({{.cost = 1}});
+  LinearProgram program({Column{.cost = 1}});
   program.add_row(Integers{large + 1}, large);
   program.add_row(Integers{-large - 2}, -large - 1);
   CHECK(std::get<Optimum>(program.solve()).cost == mpq_class(large, large + 1));
@@ -136,7 +136,7 @@ TEST_CASE("rows added in rounds agree with a search of all vertices") {
 }
 
 TEST_CASE("calls that would abort GLPK are exceptions") {
-  LinearProgram program({{}});
+  LinearProgram program({Column{}});
   CHECK_CONTAINS(message_of<std::invalid_argument>([&] {
                    program.add_row(Integers{1, 2}, 0);
                  }),
