@@ -73,6 +73,17 @@ class Controller {
 
 }  // namespace
 
+std::vector<std::string> compared_layers(const Network& network, const step::FreeRun& stage) {
+  const Wiring wiring(network);
+  std::vector<std::string> compared;
+  for (const std::string& name : stage.layers) {
+    const bool is_output = std::any_of(network.outputs.begin(), network.outputs.end(),
+                                       [&](const NetworkOutput& output) { return output.layer == name; });
+    if (is_output || wiring.excess_feedback(wiring.plane(name)) > 0) compared.push_back(name);
+  }
+  return compared;
+}
+
 void run_schedule(const Wiring& wiring, CellArray& array, bool stop_in_last_stage) {
   const std::vector<Step>& steps = wiring.network().schedule;
   Controller(wiring, array)

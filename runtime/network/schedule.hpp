@@ -19,6 +19,10 @@ class CellArray {
   virtual const std::vector<Plane>& planes() const = 0;
 };
 
+/// The layers of a free run that decide whether two readings are the same: outputs, and layers with memory.
+/// The others may be caught on their way.
+std::vector<std::string> compared_layers(const Network& network, const step::FreeRun& stage);
+
 /// Runs the network's schedule, or with `stop_in_last_stage` all of it up to and with its last stage.
 /// A loop that can never become stable is a `Refusal` that gives its period.
 void run_schedule(const Wiring& wiring, CellArray& array, bool stop_in_last_stage);

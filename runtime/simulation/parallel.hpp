@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace cellc {
+
+/// Calls `body(begin, end)` on ranges that cover [0, count). It uses threads only when `count` items of
+/// `item_nanoseconds` each, by a rough guess, would repay waking them.
+void share_among_threads(int count, double item_nanoseconds, const std::function<void(int, int)>& body);
+
+}  // namespace cellc
