@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compiler/lowering/rule.hpp"
+#include "compiler/synthesis/circuit.hpp"
+#include "compiler/synthesis/options.hpp"
+
+namespace cellc::synthesis {
+
+/// As few gates as the searches find for `rule`, each as robust as it can be. `options.target` plays no part.
+/// Where the limits in `options` cannot be met, a `Refusal` gives the best that was reached.
+GateCircuit synthesize(const Rule& rule, const CompileOptions& options = {});
+
+}  // namespace cellc::synthesis
