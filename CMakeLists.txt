@@ -38,7 +38,14 @@ target_link_libraries(cellc
           cellc_dependency::antlr cellc_dependency::cadical cellc_dependency::gif cellc_dependency::glpk
           cellc_dependency::highway cellc_dependency::leptonica)
 
+# The command finds the rule library relative to itself, so that an installed tree can be moved.
+set(CELLC_RULES_DIR "${CMAKE_INSTALL_DATADIR}/cellc/rules")
+file(RELATIVE_PATH rules_from_command "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/cellc/rules")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/rules" "${PROJECT_BINARY_DIR}/rule-library" SYMBOLIC)
+configure_file(cmake/build_settings.hpp.in generated/build_settings.hpp)
+
 add_executable(cellc_command)
+target_include_directories(cellc_command SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/generated")
 cellc_add_folders(cellc_command compiler/driver)
 set_target_properties(cellc_command PROPERTIES OUTPUT_NAME cellc)
 target_link_libraries(cellc_command PRIVATE cellc CLI11::CLI11 nlohmann_json::nlohmann_json)

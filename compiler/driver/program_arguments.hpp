@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/api/input_files.hpp"
+#include "compiler/driver/command.hpp"
+#include "compiler/driver/console.hpp"
+
+namespace cellc {
+
+/// PROGRAM, the files after it, and the options that every command with a PROGRAM shares.
+struct ProgramArguments {
+  std::vector<std::string> positionals;
+  std::optional<std::string> rule_string;
+  ProgramOptions program;
+  std::optional<std::string> initial_image;
+  CompileOptions compile;
+
+  /// `usage` names the positionals in the help, in one word.
+  void declare(Options& options, const std::string& usage, const std::string& help);
+
+  /// Loads PROGRAM or `--rule`, and prints its warnings.
+  Program load(const Console& console) const;
+
+  /// The arguments that are not PROGRAM. A pattern that stands in for it is among them.
+  std::vector<std::string> other_files() const;
+  /// Those as inputs of `loaded`, with the picture that `--initial` names.
+  std::vector<NamedFile> input_files(const Program& loaded) const;
+  /// For a command that takes nothing after PROGRAM.
+  void refuse_other_files() const;
+};
+
+void declare_compile_options(Options& options, CompileOptions& compile);
+void declare_input_options(Options& options, InputOptions& inputs);
+
+/// `load_inputs`, with its notes printed.
+LoadedInputs load_inputs(const Console& console, Program& program, const std::vector<NamedFile>& files,
+                         const InputOptions& options);
+
+}  // namespace cellc

@@ -1,0 +1,175 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "compiler/api/output_files.hpp"
+#include "compiler/api/run.hpp"
+#include "compiler/driver/program_arguments.hpp"
+#include "runtime/grid/npy.hpp"
+#include "runtime/support/progress.hpp"
+#include "runtime/support/text.hpp"
+
+namespace cellc {
+namespace {
+
+/// In an output's path, it stands for the name of each image in turn.
+constexpr std::string_view image_placeholder = "{}";
+
+struct RunArguments {
+  ProgramArguments program;
+  InputOptions inputs;
+  RunOptions run;
+  std::vector<std::string> outputs;
+  std::optional<std::string> states;
+};
+
+/// One image's files.
+struct RunJob {
+  std::vector<NamedFile> inputs;
+  std::vector<OutputPlan> outputs;
+  std::optional<std::string> states;
+};
+
+std::string fill_placeholder(std::string path, const std::string& stem) {
+  const std::size_t at = path.find(image_placeholder);
+  return at == std::string::npos ? path : path.replace(at, image_placeholder.size(), stem);
+}
+
+RunJob plan_job(const RunArguments& arguments, const Program& program, std::vector<NamedFile> inputs, const std::string& stem) {
+  const std::vector<std::string> names = output_names(program);
+  std::vector<NamedFile> outputs;
+  for (const std::string& argument : arguments.outputs) {
+    NamedFile& file = outputs.emplace_back(parse_named_file(argument, names));
+    file.path = fill_placeholder(file.path, stem);
+  }
+  return {std::move(inputs), plan_outputs(outputs, names),
+          arguments.states ? std::optional(fill_placeholder(*arguments.states, stem)) : std::nullopt};
+}
+
+/// With a placeholder in the outputs, each input without a name is an image of its own; the others serve all.
+std::vector<RunJob> plan_jobs(const RunArguments& arguments, const Program& program) {
+  std::vector<NamedFile> inputs = arguments.program.input_files(program);
+  std::vector<std::string> paths = arguments.outputs;
+  if (arguments.states) paths.push_back(*arguments.states);
+  const auto has_placeholder = [](const std::string& path) { return path.find(image_placeholder) != std::string::npos; };
+  if (std::none_of(paths.begin(), paths.end(), has_placeholder)) {
+    if (inputs.size() > input_names(program).size()) {
+      throw InputError(fmt::format("'{}' takes {}, not {}; to run it on each of many images, write -o 'folder/{{}}.png'",
+                                   program.name, counted(std::ssize(input_names(program)), "input"), inputs.size()));
+    }
+    return {plan_job(arguments, program, inputs, "")};
+  }
+  if (!std::all_of(paths.begin(), paths.end(), has_placeholder)) {
+    throw InputError("if one output's path holds {}, all must, or each image would overwrite the last");
+  }
+
+  const auto images = std::stable_partition(inputs.begin(), inputs.end(), [](const NamedFile& file) { return !file.name.empty(); });
+  if (images == inputs.end()) throw InputError("{} stands for the name of each image, and no image is given");
+  std::vector<RunJob> jobs;
+  std::set<std::string> stems;
+  for (auto image = images; image != inputs.end(); ++image) {
+    const std::string stem = image->path.stem().string();
+    if (!stems.insert(stem).second) throw InputError(fmt::format("two images are called '{}', and their results would collide", stem));
+    jobs.push_back(plan_job(arguments, program, {inputs.begin(), images}, stem));
+    jobs.back().inputs.push_back(*image);
+  }
+  return jobs;
+}
+
+class RunSession {
+ public:
+  RunSession(const RunArguments& arguments, const Console& console)
+      : arguments_(arguments), console_(console), program_(arguments.program.load(console)) {}
+
+  int run_all() {
+    const std::vector<RunJob> jobs = plan_jobs(arguments_, program_);
+    std::optional<Progress> progress;
+    if (jobs.size() > 1) progress.emplace("running " + counted(std::ssize(jobs), "image"));
+    Json reports = Json::array();
+    for (const RunJob& job : jobs) {
+      reports.push_back(run_job(job));
+      if (progress) progress->update(static_cast<double>(reports.size()) / static_cast<double>(jobs.size()));
+    }
+    if (console_.json) console_.print_json(jobs.size() == 1 ? reports[0] : Json{{"runs", reports}});
+    return 0;
+  }
+
+ private:
+  /// Compiles again only if a pattern has changed the boundary.
+  const Runner& runner() {
+    const auto* rule = std::get_if<Rule>(&program_.content);
+    const Boundary boundary = rule != nullptr ? rule->graph.boundary : Boundary();
+    if (!runner_ || boundary != runner_boundary_) {
+      RunOptions options = arguments_.run;
+      options.compile = arguments_.program.compile;
+      options.simulation.keep_states = arguments_.states.has_value();
+      runner_.emplace(program_, options);
+      runner_boundary_ = boundary;
+    }
+    return *runner_;
+  }
+
+  Json run_job(const RunJob& job) {
+    const LoadedInputs inputs = load_inputs(console_, program_, job.inputs, arguments_.inputs);
+    const SimulationResult result = runner().run(inputs.planes);
+
+    std::vector<OutputFile> files =
+        encode_outputs(job.outputs, result.outputs, {arguments_.inputs.picture.invert, inputs.rule, inputs.corner});
+    if (job.states) files.push_back({*job.states, encode_npy_stack(result.states)});
+    write_files(files);
+    if (files.empty() && !console_.json) {
+      for (const Plane& output : result.outputs) console_.print(to_text(to_bits(output)));
+    }
+    return console_.json ? report_of(result) : Json();
+  }
+
+  Json report_of(const SimulationResult& result) const {
+    const std::vector<std::string> names = output_names(program_);
+    const Size size = size_of(result.outputs.front());
+    Json report{{"width", size.width}, {"height", size.height}, {"outputs", Json::object()}};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      report["outputs"][names[i]] = {{"on", to_bits(result.outputs[i]).count()},
+                                     {"saturated", std::holds_alternative<BitPlane>(result.outputs[i])}};
+    }
+    if (result.time > 0) report["time"] = result.time;
+    return report;
+  }
+
+  const RunArguments& arguments_;
+  const Console& console_;
+  Program program_;
+  std::optional<Runner> runner_;
+  Boundary runner_boundary_;
+};
+
+Action declare_run(Options& options) {
+  const auto arguments = std::make_shared<RunArguments>();
+  options.repeated("-o,--output", "[NAME=]FILE", "Write an output; {} stands for each image's name (default: draw it)",
+                   [&outputs = arguments->outputs](const std::string& path) { outputs.push_back(path); });
+  options.choice("--engine", arguments->run.engine, {{"ode", Engine::ode}, {"dt", Engine::dt}, {"ca", Engine::ca}},
+                 "Integrate the network (default), iterate its signs, or run the rule");
+  Options transient = options.group("The transient");
+  transient.number("--tolerance", arguments->run.simulation.tolerance, 1e-6, 0.1, "Integrate every stage, this accurately (default: 0.001)");
+  transient.number("--until", arguments->run.simulation.until, 0, 1e15, "Stop at this time of the last settle");
+  transient.text("--states", "FILE.npy", arguments->states, "Write all states as floats: layer, row, column");
+  arguments->program.declare(options, "FILES", "The program, then its inputs, by position or as NAME=FILE");
+  declare_input_options(options, arguments->inputs);
+  return [arguments](const Console& console) { return RunSession(*arguments, console).run_all(); };
+}
+
+}  // namespace
+
+Command run_command() {
+  return {"run",
+          "Simulate a program on pictures or patterns",
+          {"cellc run rules/holes.ca scan.png -o holes.png",
+           "cellc run rules/marked_objects.ca image=cells.png marker=seeds.png -o kept.png",
+           "cellc run gun.rle --steps 30 --engine ca -o later.rle",
+           "cellc run net.json scan.png --until 2.5 --states states.npy",
+           "cellc run rules/edges.ca scans/*.png -o 'edges/{}.png'"},
+          declare_run};
+}
+
+}  // namespace cellc

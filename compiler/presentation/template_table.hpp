@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "runtime/network/network.hpp"
+
+namespace cellc {
+
+/// What a designer wants to know of a layer. The compiler's notes, which know what cannot occur, come first.
+struct LayerFigures {
+  std::string layer_class;
+  bool propagates = false;
+  std::optional<double> robustness;
+  std::optional<double> settling_time;  ///< For a propagation layer, that of each cell on the path.
+};
+
+LayerFigures figures_of(const Network& network, const Layer& layer);
+
+/// A layer's templates side by side, with its bias.
+std::string template_table(const Layer& layer);
+
+/// One step a line, loops indented.
+std::string schedule_listing(const Network& network);
+
+/// Every layer with its figures and templates, then the schedule and the outputs.
+std::string describe_network(const Network& network);
+
+}  // namespace cellc
