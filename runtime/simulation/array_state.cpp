@@ -6,9 +6,9 @@
 #include <map>
 #include <numeric>
 
-#include "runtime/simulation/parallel.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/limits.hpp"
+#include "runtime/support/parallel.hpp"
 
 namespace cellc {
 namespace {

@@ -13,9 +13,9 @@
 #include <cmath>
 #include <limits>
 
-#include "runtime/simulation/parallel.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/limits.hpp"
+#include "runtime/support/parallel.hpp"
 
 namespace cellc {
 namespace {

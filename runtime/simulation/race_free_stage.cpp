@@ -7,8 +7,8 @@
 #include <array>
 #include <utility>
 
-#include "runtime/simulation/parallel.hpp"
 #include "runtime/simulation/sign_layer.hpp"
+#include "runtime/support/parallel.hpp"
 #include "runtime/support/progress.hpp"
 
 namespace cellc {

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "runtime/grid/recurrence.hpp"
-#include "runtime/simulation/parallel.hpp"
 #include "runtime/simulation/sign_layer.hpp"
 #include "runtime/support/error.hpp"
+#include "runtime/support/parallel.hpp"
 #include "runtime/support/progress.hpp"
 #include "runtime/support/random.hpp"
 

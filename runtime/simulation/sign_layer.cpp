@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cmath>
 
-#include "runtime/simulation/parallel.hpp"
+#include "runtime/support/parallel.hpp"
 
 namespace cellc {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "runtime/simulation/parallel.hpp"
+#include "runtime/support/parallel.hpp"
 #include "runtime/support/random.hpp"
 
 namespace cellc {

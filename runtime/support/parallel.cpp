@@ -1,4 +1,4 @@
-#include "runtime/simulation/parallel.hpp"
+#include "runtime/support/parallel.hpp"
 
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
