@@ -31,11 +31,6 @@ bool make_triangular(IntegerRows& rows) {
   return true;
 }
 
-void add_product(mpz_class& sum, const mpz_class& large, std::int64_t small) {
-  if (small > 0) mpz_addmul_ui(sum.get_mpz_t(), large.get_mpz_t(), small);
-  if (small < 0) mpz_submul_ui(sum.get_mpz_t(), large.get_mpz_t(), -small);
-}
-
 /// The point's numerators and then its denominator, if they are so small that no row's sum leaves 128 bits.
 std::optional<std::vector<std::int64_t>> as_words(const Point& point) {
   std::vector<std::int64_t> words;
@@ -62,11 +57,17 @@ std::optional<mpz_class> least_value(const Column& column, const mpz_class& slop
 
 }  // namespace
 
-void remove_common_factor(std::vector<mpz_class>& numbers) {
+void add_product(mpz_class& sum, const mpz_class& large, std::int64_t small) {
+  if (small > 0) mpz_addmul_ui(sum.get_mpz_t(), large.get_mpz_t(), small);
+  if (small < 0) mpz_submul_ui(sum.get_mpz_t(), large.get_mpz_t(), -small);
+}
+
+mpz_class remove_common_factor(std::vector<mpz_class>& numbers) {
   mpz_class factor = 0;
   for (const mpz_class& number : numbers) factor = gcd(factor, number);
-  if (factor <= 1) return;
+  if (factor <= 1) return 1;
   for (mpz_class& number : numbers) number /= factor;
+  return factor;
 }
 
 std::optional<Point> solve_equations(IntegerRows equations) {

@@ -13,8 +13,11 @@ using IntegerRows = std::vector<std::vector<mpz_class>>;
 /// Solves n equations in n unknowns; each row ends with its right-hand side. Nothing if they are singular.
 std::optional<Point> solve_equations(IntegerRows equations);
 
-/// Divides out the greatest common divisor.
-void remove_common_factor(std::vector<mpz_class>& numbers);
+/// `sum += large * small`, with no temporary.
+void add_product(mpz_class& sum, const mpz_class& large, std::int64_t small);
+
+/// Divides out the greatest common divisor, and gives it: 1 if all are zero.
+mpz_class remove_common_factor(std::vector<mpz_class>& numbers);
 
 bool within_bounds(const Problem& problem, const Point& point);
 std::vector<int> violated_rows(const Problem& problem, const Point& point);

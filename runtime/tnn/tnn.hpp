@@ -20,8 +20,12 @@ enum class Coding {
 std::string_view to_string(Coding coding);
 std::optional<Coding> parse_coding(std::string_view text);
 
-/// A toroidal neural network. One step is `s <- weights * s + bias`, a correlation on the torus. After
-/// `steps` of them a cell is on where its state is at least what it was at the start.
+/// The most steps that a TNN may take. Its numbers grow with each.
+constexpr int max_tnn_steps = 1000;
+
+/// A toroidal neural network. One step is `s <- weights * s + bias * maximum`, a correlation on the torus,
+/// where `maximum` is the first state of a black cell: 1 in a binary image. After `steps` steps a cell is on
+/// where its state is at least what it was at the start.
 struct Tnn {
   Size size{1, 1};                    ///< Of the template. Its sides are odd.
   std::vector<mpq_class> weights{1};  ///< Row after row, the first row north.
@@ -30,6 +34,10 @@ struct Tnn {
   Coding coding = Coding::signed_levels;
 
   int radius() const { return std::max(size.width, size.height) / 2; }
+  /// Where the weight with this index reads.
+  Offset offset_of(int index) const {
+    return {index % size.width - size.width / 2, index / size.width - size.height / 2};
+  }
 
   bool operator==(const Tnn&) const = default;
 };

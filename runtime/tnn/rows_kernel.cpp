@@ -1,0 +1,175 @@
+#include <algorithm>
+#include <type_traits>
+
+#include "runtime/tnn/rows.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/tnn/rows_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cellc::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// At most 16 lanes, so that a whole number of vectors fills a word of bits.
+template <typename Number>
+using Wide = hn::CappedTag<Number, 16>;
+template <typename Number>
+using Single = hn::CappedTag<Number, 1>;
+
+/// Calls `step(tag, x)` for whole vectors from `x` on, and then for each cell that is left.
+template <typename Number, typename Step>
+HWY_INLINE void along_row(int x, int width, Step step) {
+  const int lanes = static_cast<int>(hn::Lanes(Wide<Number>()));
+  for (; x + lanes <= width; x += lanes) step(Wide<Number>(), x);
+  for (; x < width; ++x) step(Single<Number>(), x);
+}
+
+template <typename Tag>
+HWY_INLINE hn::Vec<Tag> load_floats(Tag tag, const float* values) {
+  if constexpr (std::is_same_v<hn::TFromD<Tag>, float>) {
+    return hn::LoadU(tag, values);
+  } else {
+    return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, Tag>(), values));
+  }
+}
+
+template <typename Level>
+void expand_any_levels(const Level* levels, int width, int maximum, int slope, float* states) {
+  along_row<float>(0, width, [&](auto tag, int x) HWY_ATTR {
+    using Tag = decltype(tag);
+    const auto whole =
+        hn::PromoteTo(hn::Rebind<std::int32_t, Tag>(), hn::LoadU(hn::Rebind<Level, Tag>(), levels + x));
+    const auto scaled = hn::Mul(hn::ConvertTo(tag, whole), hn::Set(tag, static_cast<float>(slope)));
+    hn::StoreU(hn::Sub(hn::Set(tag, static_cast<float>(maximum)), scaled), tag, states + x);
+  });
+}
+
+// A fused multiply-add would round differently from processors that have none.
+template <typename Number>
+void combine(const float* const* rows, std::span<const Number> weights, int width, Number* sums) {
+  const Wide<Number> wide;
+  const int lanes = static_cast<int>(hn::Lanes(wide));
+  int start = 0;
+  for (; start + 4 * lanes <= width; start += 4 * lanes) {
+    auto a = hn::Zero(wide), b = a, c = a, d = a;
+    for (std::size_t k = 0; k < weights.size(); ++k) {
+      const auto weight = hn::Set(wide, weights[k]);
+      const float* row = rows[k] + start;
+      a = hn::Add(a, hn::Mul(weight, load_floats(wide, row)));
+      b = hn::Add(b, hn::Mul(weight, load_floats(wide, row + lanes)));
+      c = hn::Add(c, hn::Mul(weight, load_floats(wide, row + 2 * lanes)));
+      d = hn::Add(d, hn::Mul(weight, load_floats(wide, row + 3 * lanes)));
+    }
+    hn::StoreU(a, wide, sums + start);
+    hn::StoreU(b, wide, sums + start + lanes);
+    hn::StoreU(c, wide, sums + start + 2 * lanes);
+    hn::StoreU(d, wide, sums + start + 3 * lanes);
+  }
+  const auto one_vector = [&](auto tag, int x) HWY_ATTR {
+    auto sum = hn::Zero(tag);
+    for (std::size_t k = 0; k < weights.size(); ++k) {
+      sum = hn::Add(sum, hn::Mul(hn::Set(tag, weights[k]), load_floats(tag, rows[k] + x)));
+    }
+    hn::StoreU(sum, tag, sums + x);
+  };
+  if (width < lanes) return along_row<Number>(0, width, one_vector);
+  // The last vector overlaps the one before.
+  for (; start < width; start += lanes) one_vector(wide, std::min(start, width - lanes));
+}
+
+template <typename Number>
+void pack(const Number* sums, int width, Number floor, std::uint64_t* words) {
+  for (int start = 0; start < width; start += 64) {
+    std::uint64_t word = 0;
+    along_row<Number>(0, std::min(64, width - start), [&](auto tag, int x) HWY_ATTR {
+      std::uint8_t bytes[8] = {};
+      hn::StoreMaskBits(tag, hn::Ge(hn::LoadU(tag, sums + start + x), hn::Set(tag, floor)), bytes);
+      word |= (std::uint64_t{bytes[0]} | std::uint64_t{bytes[1]} << 8U) << x;
+    });
+    words[start / 64] = word;
+  }
+}
+
+void expand_words(const std::uint64_t* words, int width, float off, float* states) {
+  along_row<float>(0, width, [&](auto tag, int x) HWY_ATTR {
+    const hn::RebindToUnsigned<decltype(tag)> bits;
+    const auto word = hn::Set(bits, static_cast<std::uint32_t>(words[x / 64] >> (x % 64)));
+    const auto on = hn::TestBit(word, hn::Shl(hn::Set(bits, 1), hn::Iota(bits, 0)));
+    hn::StoreU(hn::IfThenElse(hn::RebindMask(tag, on), hn::Set(tag, 1.0F), hn::Set(tag, off)), tag,
+               states + x);
+  });
+}
+
+void expand_bytes(const std::uint8_t* levels, int width, int maximum, int slope, float* states) {
+  expand_any_levels(levels, width, maximum, slope, states);
+}
+
+void expand_shorts(const std::uint16_t* levels, int width, int maximum, int slope, float* states) {
+  expand_any_levels(levels, width, maximum, slope, states);
+}
+
+void combine_floats(const float* const* rows, std::span<const float> weights, int width, float* sums) {
+  combine(rows, weights, width, sums);
+}
+
+void combine_doubles(const float* const* rows, std::span<const double> weights, int width, double* sums) {
+  combine(rows, weights, width, sums);
+}
+
+void pack_floats(const float* sums, int width, float floor, std::uint64_t* words) {
+  pack(sums, width, floor, words);
+}
+
+void pack_doubles(const double* sums, int width, double floor, std::uint64_t* words) {
+  pack(sums, width, floor, words);
+}
+
+}  // namespace
+}  // namespace cellc::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cellc {
+
+HWY_EXPORT(expand_words);
+HWY_EXPORT(expand_bytes);
+HWY_EXPORT(expand_shorts);
+HWY_EXPORT(combine_floats);
+HWY_EXPORT(combine_doubles);
+HWY_EXPORT(pack_floats);
+HWY_EXPORT(pack_doubles);
+
+void expand_bits(const std::uint64_t* words, int width, float off, float* states) {
+  HWY_DYNAMIC_DISPATCH(expand_words)(words, width, off, states);
+}
+
+void expand_levels(const std::uint8_t* levels, int width, int maximum, int slope, float* states) {
+  HWY_DYNAMIC_DISPATCH(expand_bytes)(levels, width, maximum, slope, states);
+}
+
+void expand_levels(const std::uint16_t* levels, int width, int maximum, int slope, float* states) {
+  HWY_DYNAMIC_DISPATCH(expand_shorts)(levels, width, maximum, slope, states);
+}
+
+void combine_rows(const float* const* rows, std::span<const float> weights, int width, float* sums) {
+  HWY_DYNAMIC_DISPATCH(combine_floats)(rows, weights, width, sums);
+}
+
+void combine_rows(const float* const* rows, std::span<const double> weights, int width, double* sums) {
+  HWY_DYNAMIC_DISPATCH(combine_doubles)(rows, weights, width, sums);
+}
+
+void pack_at_least(const float* sums, int width, float floor, std::uint64_t* words) {
+  HWY_DYNAMIC_DISPATCH(pack_floats)(sums, width, floor, words);
+}
+
+void pack_at_least(const double* sums, int width, double floor, std::uint64_t* words) {
+  HWY_DYNAMIC_DISPATCH(pack_doubles)(sums, width, floor, words);
+}
+
+}  // namespace cellc
+#endif
