@@ -33,6 +33,10 @@ struct Tnn {
   int steps = 1;
   Coding coding = Coding::signed_levels;
 
+  /// A square template of one step.
+  static Tnn of_zeros(int radius, Coding coding);
+
+  mpq_class& at(Offset offset);
   int radius() const { return std::max(size.width, size.height) / 2; }
   /// Where the weight with this index reads.
   Offset offset_of(int index) const {
