@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/grid/plane.hpp"
@@ -16,6 +17,9 @@ struct Position {
 
   bool operator==(const Position&) const = default;
 };
+
+/// An integer small enough that sums of positions cannot overflow, or nothing.
+std::optional<std::int64_t> parse_coordinate(std::string_view text);
 
 /// The cells of a Life pattern file.
 struct Pattern {

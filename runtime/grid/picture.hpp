@@ -22,6 +22,11 @@ struct Levels {
   }
 };
 
+/// The gray level of a colour, by the weights of ITU-R BT.601.
+constexpr int luminance(int red, int green, int blue) {
+  return (299 * red + 587 * green + 114 * blue + 500) / 1000;
+}
+
 /// What a file holds, with nothing rounded away: bits (dark is on), levels, or an array's cell values.
 struct Picture {
   std::variant<BitPlane, Levels, GrayPlane> cells;
@@ -45,7 +50,7 @@ struct PictureAsPlane {
 /// given. Gray: `1 - 2 * level / maximum`. A picture of bits stays bits for either kind.
 PictureAsPlane to_plane(Picture picture, PlaneKind kind, const PictureOptions& options = {});
 
-/// Values from +1 to -1 as the levels 0 to 255.
-Levels to_levels(const Plane& plane);
+/// Values from +1 to -1 as the levels 0 to 255, or with `invert` 255 to 0, row after row.
+std::vector<std::uint8_t> to_levels(const Plane& plane, bool invert = false);
 
 }  // namespace cellc

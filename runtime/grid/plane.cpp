@@ -1,9 +1,8 @@
 #include "runtime/grid/plane.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
+#include "runtime/grid/conversion.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {
@@ -16,9 +15,7 @@ BitPlane::BitPlane(Size size, bool value)
 }
 
 std::int64_t BitPlane::count() const {
-  std::int64_t total = 0;
-  for (const Word word : words_) total += std::popcount(word);
-  return total;
+  return count_bits(words_);
 }
 
 void BitPlane::invert() {
@@ -32,11 +29,7 @@ Size size_of(const Plane& plane) {
 }
 
 BitPlane to_bits(const GrayPlane& plane) {
-  BitPlane bits(plane.size());
-  for (int y = 0; y < plane.height(); ++y) {
-    for (int x = 0; x < plane.width(); ++x) bits.set(x, y, plane.at(x, y) > 0);
-  }
-  return bits;
+  return bits_above(plane, 0);
 }
 
 BitPlane to_bits(const Plane& plane) {
@@ -46,9 +39,7 @@ BitPlane to_bits(const Plane& plane) {
 
 GrayPlane to_gray(const BitPlane& plane) {
   GrayPlane gray(plane.size());
-  for (int y = 0; y < plane.height(); ++y) {
-    for (int x = 0; x < plane.width(); ++x) gray.set(x, y, static_cast<float>(2 * int{plane.at(x, y)} - 1));
-  }
+  expand_bits(plane, -1.0F, 1.0F, gray.values().data());
   return gray;
 }
 
@@ -58,11 +49,9 @@ GrayPlane to_gray(const Plane& plane) {
 }
 
 Plane saturate(const GrayPlane& states) {
-  const std::span<const float> values = states.values();
-  if (std::all_of(values.begin(), values.end(), [](float v) { return std::abs(v) >= 1; }))
-    return to_bits(states);
+  if (all_saturated(states.values())) return to_bits(states);
   GrayPlane outputs = states;
-  for (float& value : outputs.values()) value = std::clamp(value, -1.0F, 1.0F);
+  clamp_values(outputs.values());
   return outputs;
 }
 

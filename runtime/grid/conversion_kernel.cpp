@@ -1,0 +1,252 @@
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <vector>
+
+#include "runtime/grid/conversion.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/grid/conversion_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace cellc::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Word = BitPlane::Word;
+static_assert(std::endian::native == std::endian::little, "a row's words are also read as bytes");
+
+/// At most a word's worth of lanes, so that a comparison never straddles two words.
+template <typename T>
+using WordTag = hn::CappedTag<T, 64>;
+
+/// Calls `step(tag, index)` with whole vectors, and then with single lanes for what is left.
+template <typename T, typename Step>
+HWY_INLINE void for_each_vector(std::size_t count, Step step) {
+  const WordTag<T> whole;
+  std::size_t i = 0;
+  for (; i + hn::Lanes(whole) <= count; i += hn::Lanes(whole)) step(whole, i);
+  for (; i < count; ++i) step(hn::CappedTag<T, 1>(), i);
+}
+
+template <bool Above, typename T>
+BitPlane compare_cells(const T* cells, Size size, T threshold) {
+  BitPlane plane(size);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; x += BitPlane::word_bits) {
+      const T* first = cells + std::int64_t{y} * size.width + x;
+      Word word = 0;
+      for_each_vector<T>(std::min(size.width - x, 64), [&](auto d, std::size_t i) HWY_ATTR {
+        const auto values = hn::LoadU(d, first + i);
+        Word bits = 0;
+        hn::StoreMaskBits(d, Above ? hn::Gt(values, hn::Set(d, threshold)) : hn::Lt(values, hn::Set(d, threshold)),
+                          reinterpret_cast<std::uint8_t*>(&bits));
+        word |= bits << i;
+      });
+      plane.row(y)[x / BitPlane::word_bits] = word;
+    }
+  }
+  return plane;
+}
+
+template <typename T>
+void expand(const BitPlane& plane, T off, T on, T* cells) {
+  for (int y = 0; y < plane.height(); ++y, cells += plane.width()) {
+    const Word* row = plane.row(y);
+    for_each_vector<T>(plane.width(), [&](auto d, std::size_t x) HWY_ATTR {
+      const Word bits = row[x / 64] >> (x % 64);
+      const auto is_on = hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits));
+      hn::StoreU(hn::IfThenElse(is_on, hn::Set(d, on), hn::Set(d, off)), d, cells + x);
+    });
+  }
+}
+
+template <typename T>
+void to_values(std::span<const T> levels, int maximum, int sign, float* values) {
+  for_each_vector<float>(levels.size(), [&](auto d, std::size_t i) HWY_ATTR {
+    const hn::Rebind<std::int32_t, decltype(d)> integers;
+    const auto level = hn::PromoteTo(integers, hn::LoadU(hn::Rebind<T, decltype(d)>(), levels.data() + i));
+    const auto darkness = hn::ConvertTo(d, hn::Sub(hn::Set(integers, maximum), hn::Add(level, level)));
+    hn::StoreU(hn::Div(darkness, hn::Set(d, static_cast<float>(sign * maximum))), d, values + i);
+  });
+}
+
+void to_bytes(std::span<const float> values, int sign, std::uint8_t* levels) {
+  for_each_vector<float>(values.size(), [&](auto d, std::size_t i) HWY_ATTR {
+    const auto value = hn::Clamp(hn::LoadU(d, values.data() + i), hn::Set(d, -1), hn::Set(d, 1));
+    const auto level = hn::Sub(hn::Set(d, 127.5F), hn::Mul(value, hn::Set(d, 127.5F * static_cast<float>(sign))));
+    const hn::Rebind<std::uint8_t, decltype(d)> bytes;
+    hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(level)), bytes, levels + i);
+  });
+}
+
+template <typename T>
+LevelRange range_of(std::span<const T> levels) {
+  const WordTag<T> d;
+  const std::size_t lanes = hn::Lanes(d);
+  const std::size_t whole = levels.size() / lanes * lanes;
+  auto lows = hn::Set(d, levels[0]);
+  auto highs = lows;
+  for (std::size_t i = 0; i < whole; i += lanes) {
+    lows = hn::Min(lows, hn::LoadU(d, &levels[i]));
+    highs = hn::Max(highs, hn::LoadU(d, &levels[i]));
+  }
+  std::vector<T> extremes(2 * lanes);
+  hn::StoreU(lows, d, extremes.data());
+  hn::StoreU(highs, d, extremes.data() + lanes);
+  extremes.insert(extremes.end(), levels.begin() + whole, levels.end());
+  const T low = *std::min_element(extremes.begin(), extremes.end());
+  const T high = *std::max_element(extremes.begin(), extremes.end());
+
+  bool has_middle = false;
+  for_each_vector<T>(levels.size(), [&](auto tag, std::size_t i) HWY_ATTR {
+    const auto level = hn::LoadU(tag, &levels[i]);
+    has_middle |= !hn::AllTrue(tag, hn::Or(hn::Eq(level, hn::Set(tag, low)), hn::Eq(level, hn::Set(tag, high))));
+  });
+  return {low, high, has_middle};
+}
+
+/// Swaps each group of `Shift` bits that `low_groups` marks with the group above it.
+template <int Shift, typename V>
+HWY_INLINE V swap_groups(V words, Word low_groups) {
+  const V mask = hn::Set(hn::DFromV<V>(), low_groups);
+  return hn::Or(hn::And(hn::ShiftRight<Shift>(words), mask), hn::ShiftLeft<Shift>(hn::And(words, mask)));
+}
+
+void mirror_bytes(const Word* from, std::size_t count, Word* to) {
+  for_each_vector<Word>(count, [&](auto d, std::size_t i) HWY_ATTR {
+    const auto nibbles = swap_groups<4>(hn::LoadU(d, from + i), 0x0F0F0F0F0F0F0F0FU);
+    hn::StoreU(swap_groups<1>(swap_groups<2>(nibbles, 0x3333333333333333U), 0x5555555555555555U), d, to + i);
+  });
+}
+
+bool saturated(std::span<const float> values) {
+  constexpr std::size_t block = 4096;
+  bool all = true;
+  for (std::size_t start = 0; all && start < values.size(); start += block) {
+    for_each_vector<float>(std::min(block, values.size() - start), [&](auto d, std::size_t i) HWY_ATTR {
+      all &= hn::AllTrue(d, hn::Ge(hn::Abs(hn::LoadU(d, &values[start + i])), hn::Set(d, 1)));
+    });
+  }
+  return all;
+}
+
+void clamp(std::span<float> values) {
+  for_each_vector<float>(values.size(), [&](auto d, std::size_t i) HWY_ATTR {
+    hn::StoreU(hn::Clamp(hn::LoadU(d, &values[i]), hn::Set(d, -1), hn::Set(d, 1)), d, &values[i]);
+  });
+}
+
+/// Here the compiler may use the processor's own instruction.
+std::int64_t population(std::span<const Word> words) {
+  std::int64_t total = 0;
+  for (const Word word : words) total += std::popcount(word);
+  return total;
+}
+
+// Highway dispatches to functions, not to templates.
+constexpr auto& compare_floats = compare_cells<true, float>;
+constexpr auto& compare_bytes = compare_cells<false, std::uint8_t>;
+constexpr auto& compare_shorts = compare_cells<false, std::uint16_t>;
+constexpr auto& expand_to_floats = expand<float>;
+constexpr auto& expand_to_bytes = expand<std::uint8_t>;
+constexpr auto& bytes_to_values = to_values<std::uint8_t>;
+constexpr auto& shorts_to_values = to_values<std::uint16_t>;
+constexpr auto& range_of_bytes = range_of<std::uint8_t>;
+constexpr auto& range_of_shorts = range_of<std::uint16_t>;
+
+}  // namespace cellc::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cellc {
+
+HWY_EXPORT(compare_floats);
+HWY_EXPORT(compare_bytes);
+HWY_EXPORT(compare_shorts);
+HWY_EXPORT(expand_to_floats);
+HWY_EXPORT(expand_to_bytes);
+HWY_EXPORT(bytes_to_values);
+HWY_EXPORT(shorts_to_values);
+HWY_EXPORT(to_bytes);
+HWY_EXPORT(range_of_bytes);
+HWY_EXPORT(range_of_shorts);
+HWY_EXPORT(mirror_bytes);
+HWY_EXPORT(saturated);
+HWY_EXPORT(clamp);
+HWY_EXPORT(population);
+
+BitPlane bits_above(const GrayPlane& plane, float threshold) {
+  return HWY_DYNAMIC_DISPATCH(compare_floats)(plane.values().data(), plane.size(), threshold);
+}
+
+BitPlane bits_below(const std::uint8_t* levels, Size size, std::uint8_t threshold) {
+  return HWY_DYNAMIC_DISPATCH(compare_bytes)(levels, size, threshold);
+}
+
+BitPlane bits_below(const std::uint16_t* levels, Size size, std::uint16_t threshold) {
+  return HWY_DYNAMIC_DISPATCH(compare_shorts)(levels, size, threshold);
+}
+
+void expand_bits(const BitPlane& plane, float off, float on, float* values) {
+  HWY_DYNAMIC_DISPATCH(expand_to_floats)(plane, off, on, values);
+}
+
+void expand_bits(const BitPlane& plane, std::uint8_t off, std::uint8_t on, std::uint8_t* levels) {
+  HWY_DYNAMIC_DISPATCH(expand_to_bytes)(plane, off, on, levels);
+}
+
+void levels_to_values(std::span<const std::uint8_t> levels, int maximum, int sign, float* values) {
+  HWY_DYNAMIC_DISPATCH(bytes_to_values)(levels, maximum, sign, values);
+}
+
+void levels_to_values(std::span<const std::uint16_t> levels, int maximum, int sign, float* values) {
+  HWY_DYNAMIC_DISPATCH(shorts_to_values)(levels, maximum, sign, values);
+}
+
+void values_to_levels(std::span<const float> values, int sign, std::uint8_t* levels) {
+  HWY_DYNAMIC_DISPATCH(to_bytes)(values, sign, levels);
+}
+
+BitPlane unpack_rows(const void* bytes, std::size_t stride, Size size) {
+  BitPlane plane(size);
+  for (int y = 0; y < size.height; ++y) {
+    BitPlane::Word* row = plane.row(y);
+    std::memcpy(row, static_cast<const char*>(bytes) + y * stride, (size.width + 7) / 8);
+    HWY_DYNAMIC_DISPATCH(mirror_bytes)(row, plane.words_per_row(), row);
+    row[plane.words_per_row() - 1] &= plane.last_word_mask();
+  }
+  return plane;
+}
+
+void pack_rows(const BitPlane& plane, std::size_t stride, void* bytes) {
+  std::vector<BitPlane::Word> mirrored(plane.words_per_row());
+  for (int y = 0; y < plane.height(); ++y) {
+    HWY_DYNAMIC_DISPATCH(mirror_bytes)(plane.row(y), mirrored.size(), mirrored.data());
+    std::memcpy(static_cast<char*>(bytes) + y * stride, mirrored.data(), (plane.width() + 7) / 8);
+  }
+}
+
+LevelRange level_range(std::span<const std::uint8_t> levels) {
+  return HWY_DYNAMIC_DISPATCH(range_of_bytes)(levels);
+}
+
+LevelRange level_range(std::span<const std::uint16_t> levels) {
+  return HWY_DYNAMIC_DISPATCH(range_of_shorts)(levels);
+}
+
+bool all_saturated(std::span<const float> values) {
+  return HWY_DYNAMIC_DISPATCH(saturated)(values);
+}
+
+void clamp_values(std::span<float> values) {
+  HWY_DYNAMIC_DISPATCH(clamp)(values);
+}
+
+std::int64_t count_bits(std::span<const BitPlane::Word> words) {
+  return HWY_DYNAMIC_DISPATCH(population)(words);
+}
+
+}  // namespace cellc
+#endif

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "runtime/grid/picture.hpp"
+
+namespace cellc {
+
+/// The formats that Leptonica reads and writes for us.
+enum class ImageFormat { png, tiff, jpeg, bmp, gif };
+
+/// Colours become their luminance, and transparency lies over white. Of several pages or frames, the first.
+Picture decode_image(std::string_view bytes, std::string_view file_name);
+
+/// One bit a cell where the plane and the format allow it, and otherwise eight.
+std::string encode_image(const Plane& plane, ImageFormat format, bool invert);
+
+}  // namespace cellc
