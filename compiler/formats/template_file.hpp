@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <string>
 #include <string_view>
 
 #include "compiler/lowering/lower.hpp"
@@ -8,16 +10,20 @@
 
 namespace cellc {
 
-/// Reads another simulator's template file, `.tem` or CNNSim's, as a network with one `settle`.
+/// Reads another simulator's template file, `.tem` or CNNSim's, as a network with one `settle`; or a step
+/// list of such files, as `export` writes it.
 ///
-/// Its first input is gray and is named `input`. Where the initial state is an image of its own, that is a
-/// last gray input named `initial`. `settings` override what the file says. An `InputError` asks for a
-/// setting that matters and that neither gives, names a keyword that is outside equation (6), or says that
-/// the file is of no known kind.
+/// A template's first input is gray and is named `image`. Where the initial state is an image of its own,
+/// that is a last gray input named `initial`. `settings` override what the file says. An `InputError` asks
+/// for a setting that matters and that neither gives, names a keyword that is outside equation (6), or says
+/// that the file is of no known kind.
 Network read_template(const std::filesystem::path& path, const TemplateSettings& settings = {});
 
-/// The same for a file's bytes. The format is told from the ending of `file_name` and from the first word.
+/// Gives the bytes of a file that a step list names.
+using FileBeside = std::function<std::string(const std::string& name)>;
+
+/// The same for a file's bytes. The format is told from the first word, else from the ending of `file_name`.
 Network parse_template(std::string_view bytes, std::string_view file_name,
-                       const TemplateSettings& settings = {});
+                       const TemplateSettings& settings = {}, const FileBeside& read_beside = {});
 
 }  // namespace cellc
