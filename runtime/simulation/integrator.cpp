@@ -90,7 +90,9 @@ Integrator::Integrator(const Wiring& wiring, const std::vector<int>& layers, con
   status_.resize(awake_.size());
   for (const std::vector<int>& group : feedback_groups(wiring, layers)) {
     for (const int layer : group) {
-      stable_length_[place[layer]] = longest_stable_step(wiring, layer, group) * (1 - mismatch.capacitance);
+      const double margin = 1 - mismatch.capacitance;
+      stable_length_[place[layer]] = {margin * longest_stable_step(wiring, layer, {layer}),
+                                      margin * longest_stable_step(wiring, layer, group)};
     }
   }
 }
@@ -139,7 +141,13 @@ double Integrator::choose_length(double latest) {
   }
 
   double length = std::min(next_length_, latest - time_);
-  for (const AwakeTile& tile : awake_) length = std::min(length, stable_length_[tile.layer]);
+  // The bound for loops through other layers is far too strict for logic, and matters only for coming to
+  // rest.
+  const bool nearly_settled = unrest_ < 100 * tolerance_;
+  for (const AwakeTile& tile : awake_) {
+    const StableLength& stable = stable_length_[tile.layer];
+    length = std::min(length, nearly_settled ? stable.in_its_group : stable.by_itself);
+  }
   for (std::size_t i = 0; i < layers_.size(); ++i) {
     const bool same = i > 0 && layers_[i].time_constant == layers_[i - 1].time_constant;
     layers_[i].step = same ? layers_[i - 1].step : weigh_step(length / layers_[i].time_constant);

@@ -46,6 +46,12 @@ class Integrator {
     double alarm = 0;
   };
 
+  /// The longest steps at which a layer cannot ring.
+  struct StableLength {
+    double by_itself = 0;
+    double in_its_group = 0;
+  };
+
   std::int64_t index_of(int layer, int tile) const { return std::int64_t{layer} * grid_.tiles() + tile; }
   double choose_length(double latest);
   void run(int phase, std::size_t first_tile);
@@ -60,7 +66,7 @@ class Integrator {
   TileGrid grid_;
   std::vector<TiledLayer> layers_;
   std::vector<std::vector<Reach>> readers_;
-  std::vector<double> stable_length_;  ///< For each layer, the longest step that cannot ring.
+  std::vector<StableLength> stable_length_;
 
   std::vector<AwakeTile> awake_;
   std::vector<TileStatus> status_;

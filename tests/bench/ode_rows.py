@@ -1,0 +1,86 @@
+"""The `ode` engine against dense forward Euler, both as whole processes."""
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+import images
+from measure import CELLC, RULES, Row, bench_program, execute, process_time, require
+
+EULER = bench_program("dense_euler")
+
+
+def single_layer(path: Path, feedback: list[list[int]], control: int, bias: int, initial: object,
+                 boundary: object) -> Path:
+    path.write_text(json.dumps({
+        "format": "cellc-network", "version": 1,
+        "inputs": [{"name": "u", "kind": "gray", "boundary": boundary}],
+        "layers": [{"name": "y", "I": bias, "initial": initial, "boundary": boundary,
+                    "A": {"y": feedback}, "B": {"u": [[control]]}}],
+        "schedule": [{"settle": ["y"]}], "outputs": {"y": "y"}}))
+    return path
+
+
+def cross(centre: int) -> list[list[int]]:
+    return [[0, 1, 0], [1, centre, 1], [0, 1, 0]]
+
+
+def settled_row(folder: Path, work: str, program: list[object], cells: images.Cells, goal: float) -> Row:
+    network, ours, theirs = folder / "baseline.json", folder / "ours.pbm", folder / "theirs.pbm"
+    image = images.save(folder / "image.pbm", cells)
+    execute(CELLC, "compile", *program, "-o", network)
+    seconds = process_time(CELLC, "run", *program, image, "-o", ours)
+    peer_seconds = process_time(EULER, network, image, theirs, 0.5)
+    require(ours.read_bytes() == theirs.read_bytes(), work)
+    return Row(f"`ode`: {work}, {cells.shape[0]}²", "Euler, step 0.5", seconds, peer_seconds, goal)
+
+
+def propagation_rows(folder: Path, side: int, goal: float) -> Iterator[Row]:
+    hole = single_layer(folder / "hole.json", cross(3), 4, -1, 1, -1)
+    for name, program in (("`holes.ca`", RULES / "holes.ca"), ("the HOLE template", hole)):
+        yield settled_row(folder, f"{name} on rings", [program], images.rings(side), goal)
+        yield settled_row(folder, f"{name} on text", [program], images.text(side), goal)
+
+
+def transient_row(folder: Path, work: str, network: Path, image: Path, until: float) -> Row:
+    """The baseline takes the longest step of 0.2, 0.1, 0.05, ... whose RMS error is no more than ours. Errors
+    are measured against a run at the tolerance 1e-6, on a corner of the image, to keep the search short."""
+    corner, result = folder / "corner.npy", folder / "result.npy"
+    np.save(corner, np.load(image)[:512, :512])
+    execute(CELLC, "run", network, corner, "--until", until, "--tolerance", 1e-6, "-o", result)
+    reference = np.load(result)
+
+    def error(*command: object) -> float:
+        execute(*command)
+        return float(np.sqrt(np.mean((np.load(result) - reference) ** 2)))
+
+    ours = error(CELLC, "run", network, corner, "--until", until, "-o", result)
+    step = 0.2
+    while error(EULER, network, corner, result, step, until) > ours:
+        step /= 2
+    step *= 2  # The last step that was less accurate than cellc, which favours the baseline.
+    seconds = process_time(CELLC, "run", network, image, "--until", until, "-o", result)
+    our_result = np.load(result)
+    peer_seconds = process_time(EULER, network, image, result, step, until)
+    require(np.mean(np.abs(np.load(result) - our_result)) < 0.01, work)
+    return Row(f"`ode`: {work}, 2048² (RMS error {ours:.0e})", f"Euler, step {step:.2g}", seconds, peer_seconds, 3)
+
+
+def transient_rows(folder: Path) -> Iterator[Row]:
+    photograph = images.photograph(2048)
+    np.save(folder / "photo.npy", photograph)
+    diffusion = single_layer(folder / "diffusion.json", cross(-3), 0, 0, "u", "copy")
+    yield transient_row(folder, "diffusion to T = 20", diffusion, folder / "photo.npy", 20)
+    noisy = photograph + np.random.default_rng(3).normal(0, 0.4, photograph.shape)
+    np.save(folder / "noisy.npy", np.clip(noisy, -1, 1).astype(np.float32))
+    removal = single_layer(folder / "removal.json", cross(2), 0, 0, "u", 0)
+    yield transient_row(folder, "noise removal to T = 1", removal, folder / "noisy.npy", 1)
+
+
+def rows(folder: Path) -> Iterator[Row]:
+    yield from propagation_rows(folder, 1024, 15)
+    yield from propagation_rows(folder, 4096, 50)
+    yield settled_row(folder, "`edges.ca` on text", [RULES / "edges.ca"], images.text(4096), 5)
+    yield settled_row(folder, "a Life step on soup", ["--rule", "B3/S23"], images.noise(4096, 0.35), 5)
+    yield from transient_rows(folder)
