@@ -37,32 +37,39 @@ void refuse_unknown_words(const CLI::App& app) {
   for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
   for (const CLI::Option* option : app.get_options()) known.push_back(option->get_name());
   const std::string word(split(unknown.front(), '=').front());
-  throw InputError(fmt::format("unknown {} '{}'{}", word.starts_with('-') ? "option" : "command", word, suggestion(word, known)));
+  throw InputError(fmt::format("unknown {} '{}'{}", word.starts_with('-') ? "option" : "command", word,
+                               suggestion(word, known)));
 }
 
 }  // namespace
 
-void Options::positionals(const std::string& usage, std::vector<std::string>& values, const std::string& help) {
-  // CLI11 would read an argument in brackets as a list, unless it takes its arguments one at a time.
-  app_->add_option(usage, values, help)->type_name("")->allow_extra_args(false)->expected(1, CLI::detail::expected_max_vector_size);
+void Options::positionals(const std::string& usage, std::vector<std::string>& values,
+                          const std::string& help) {
+  app_->add_option(usage, values, help)->type_name("");
 }
 
 void Options::flag(const std::string& names, bool& value, const std::string& help) {
   app_->add_flag(names, value, help)->group(group_);
 }
 
-void Options::value(const std::string& names, const std::string& placeholder, const std::string& help, const Handler& handle) {
-  app_->add_option_function<std::string>(names, [=](const std::string& text) { handle_option(names, handle, text); }, help)
+void Options::value(const std::string& names, const std::string& placeholder, const std::string& help,
+                    const Handler& handle) {
+  app_->add_option_function<std::string>(
+          names, [=](const std::string& text) { handle_option(names, handle, text); }, help)
       ->type_name(placeholder)
       ->group(group_);
 }
 
-void Options::repeated(const std::string& names, const std::string& placeholder, const std::string& help, const Handler& handle) {
+void Options::repeated(const std::string& names, const std::string& placeholder, const std::string& help,
+                       const Handler& handle) {
   const auto handle_all = [=](const CLI::results_t& texts) {
     for (const std::string& text : texts) handle_option(names, handle, text);
     return true;
   };
-  app_->add_option(names, handle_all, help)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->type_name(placeholder)->group(group_);
+  app_->add_option(names, handle_all, help)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->type_name(placeholder)
+      ->group(group_);
 }
 
 void Options::word(const std::string& names, const std::vector<std::string>& words, const std::string& help,
@@ -87,7 +94,8 @@ double Options::number_within(const std::string& text, double low, double high) 
   throw InputError(fmt::format("'{}' is not a number from {:g} to {:g}", text, low, high));
 }
 
-int run_command_line(const std::vector<Command>& commands, int count, const char* const* arguments, Console& console) {
+int run_command_line(const std::vector<Command>& commands, int count, const char* const* arguments,
+                     Console& console) {
   CLI::App app(std::string(about), "cellc");
   app.set_version_flag("--version", "cellc " CELLC_VERSION, "Print the version and exit");
   app.allow_extras()->require_subcommand(0, 1);

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 import images
 from measure import CELLC, RULES, Row, bench_program, execute, process_time, require
@@ -43,27 +44,33 @@ def propagation_rows(folder: Path, side: int, goal: float) -> Iterator[Row]:
         yield settled_row(folder, f"{name} on text", [program], images.text(side), goal)
 
 
-def transient_row(folder: Path, work: str, network: Path, image: Path, until: float) -> Row:
+def cell_values(path: Path) -> NDArray[np.float64]:
+    cells = np.load(path)
+    return np.asarray(2.0 * cells - 1 if cells.dtype == bool else cells, np.float64)
+
+
+def transient_row(folder: Path, work: str, network: Path, image: Path, until: list[float]) -> Row:
     """The baseline takes the longest step of 0.2, 0.1, 0.05, ... whose RMS error is no more than ours. Errors
     are measured against a run at the tolerance 1e-6, on a corner of the image, to keep the search short."""
+    stop = [f"--until={time}" for time in until]
     corner, result = folder / "corner.npy", folder / "result.npy"
     np.save(corner, np.load(image)[:512, :512])
-    execute(CELLC, "run", network, corner, "--until", until, "--tolerance", 1e-6, "-o", result)
-    reference = np.load(result)
+    execute(CELLC, "run", network, corner, *stop, "--tolerance", 1e-6, "-o", result)
+    reference = cell_values(result)
 
     def error(*command: object) -> float:
         execute(*command)
-        return float(np.sqrt(np.mean((np.load(result) - reference) ** 2)))
+        return float(np.sqrt(np.mean((cell_values(result) - reference) ** 2)))
 
-    ours = error(CELLC, "run", network, corner, "--until", until, "-o", result)
+    ours = error(CELLC, "run", network, corner, *stop, "-o", result)
     step = 0.2
-    while error(EULER, network, corner, result, step, until) > ours:
+    while error(EULER, network, corner, result, step, *until) > ours:
         step /= 2
     step *= 2  # The last step that was less accurate than cellc, which favours the baseline.
-    seconds = process_time(CELLC, "run", network, image, "--until", until, "-o", result)
-    our_result = np.load(result)
-    peer_seconds = process_time(EULER, network, image, result, step, until)
-    require(np.mean(np.abs(np.load(result) - our_result)) < 0.01, work)
+    seconds = process_time(CELLC, "run", network, image, *stop, "-o", result)
+    our_result = cell_values(result)
+    peer_seconds = process_time(EULER, network, image, result, step, *until)
+    require(np.mean(np.abs(cell_values(result) - our_result)) < 0.01, work)
     return Row(f"`ode`: {work}, 2048² (RMS error {ours:.0e})", f"Euler, step {step:.2g}", seconds, peer_seconds, 3)
 
 
@@ -71,11 +78,11 @@ def transient_rows(folder: Path) -> Iterator[Row]:
     photograph = images.photograph(2048)
     np.save(folder / "photo.npy", photograph)
     diffusion = single_layer(folder / "diffusion.json", cross(-3), 0, 0, "u", "copy")
-    yield transient_row(folder, "diffusion to T = 20", diffusion, folder / "photo.npy", 20)
+    yield transient_row(folder, "diffusion to T = 20", diffusion, folder / "photo.npy", [20])
     noisy = photograph + np.random.default_rng(3).normal(0, 0.4, photograph.shape)
     np.save(folder / "noisy.npy", np.clip(noisy, -1, 1).astype(np.float32))
     removal = single_layer(folder / "removal.json", cross(2), 0, 0, "u", 0)
-    yield transient_row(folder, "noise removal to T = 1", removal, folder / "noisy.npy", 1)
+    yield transient_row(folder, "noise removal until it settles", removal, folder / "noisy.npy", [])
 
 
 def rows(folder: Path) -> Iterator[Row]:
