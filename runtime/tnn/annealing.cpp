@@ -27,6 +27,30 @@ Reals neighbour_of(const PowerModel& model, Reals whole, Random& random) {
   return whole;
 }
 
+/// The bias midway between the least that the on pixels need and the most that the off pixels bear.
+double middle_bias(const PowerModel& model, const HalfSpaces& half_spaces, Reals whole) {
+  whole.back() = 0;
+  const Reals products = half_spaces.products(model.whole_point(whole));
+  double least = -0x1p60;
+  double most = 0x1p60;
+  for (int i = 0; i < half_spaces.count(); ++i) {
+    const double bound = (half_spaces.floor(i) - products[i]) / half_spaces.row(i).back();
+    if (half_spaces.floor(i) == 0) least = std::max(least, bound);
+    if (half_spaces.floor(i) == 1) most = std::min(most, bound);
+  }
+  return std::round((least + most) / 2);
+}
+
+/// Beside large weights the denominator changes little, so the fit is least sure of it. And flat regions tie
+/// only if it is exactly the sum of the weights, as in any smoothing template.
+std::vector<double> likely_denominators(double estimate, double sum_of_weights) {
+  const double nearest = std::round(estimate);
+  std::vector<double> denominators{nearest, nearest - 1, nearest + 1, nearest - 2};
+  if (std::abs(std::abs(sum_of_weights) - estimate) < 6) denominators.push_back(std::abs(sum_of_weights));
+  std::erase_if(denominators, [](double denominator) { return denominator < 1; });
+  return denominators;
+}
+
 }  // namespace
 
 std::vector<WholeCandidate> round_multiples(const PowerModel& model, const HalfSpaces& half_spaces,
@@ -37,15 +61,14 @@ std::vector<WholeCandidate> round_multiples(const PowerModel& model, const HalfS
   for (int k = 0; k < taps; ++k) largest = std::max(largest, std::abs(z[k]));
   std::vector<WholeCandidate> records;
   if (!(largest > 0)) return records;
-  for (double size = 1; size < 0x1p24; size = std::max(size + 1, std::floor(size * (size < 300 ? 1 : 1.1)))) {
+  for (int size = 1; size < 1 << 24; size += size < 300 ? 1 : size / 10) {
     const double multiple = size / largest;
     Reals whole(z.size());
-    for (int k = 0; k < taps; ++k) whole[k] = std::round(z[k] * multiple);
-    if (model.space().has_bias()) whole.back() = std::round(z.back() * std::pow(multiple, model.steps()));
-    // Beside large weights the denominator changes little, so the fit is least sure of it.
-    for (const int change : {0, -1, 1, -2}) {
-      whole[taps] = std::round(denominator * multiple) + change;
-      if (whole[taps] < 1) continue;
+    double sum = 0;
+    for (int k = 0; k < taps; ++k) sum += whole[k] = std::round(z[k] * multiple);
+    for (const double whole_denominator : likely_denominators(denominator * multiple, sum)) {
+      whole[taps] = whole_denominator;
+      if (model.space().has_bias()) whole.back() = middle_bias(model, half_spaces, whole);
       WholeCandidate candidate = judged(model, half_spaces, whole);
       if (!records.empty() && candidate.violations >= records.back().violations) continue;
       records.push_back(std::move(candidate));

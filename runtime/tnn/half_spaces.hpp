@@ -23,6 +23,7 @@ class HalfSpaces {
   const WeightSpace& space() const { return space_; }
   int count() const { return static_cast<int>(pixels_.size()); }
   PairPixel pixel(int i) const { return pixels_[i]; }
+  std::span<const float> row(int i) const { return {rows_[i], columns_.size()}; }
   /// 1 for an off pixel, else 0: what `row . u` must reach if u is whole.
   int floor(int i) const { return floors_[i] > 0 ? 1 : 0; }
   double length(int i) const { return lengths_[i]; }

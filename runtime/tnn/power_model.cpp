@@ -1,5 +1,7 @@
 #include "runtime/tnn/power_model.hpp"
 
+#include <numeric>
+
 namespace cellc {
 namespace {
 
@@ -72,17 +74,19 @@ std::vector<mpz_class> PowerModel::exact_point(const Reals& whole) const {
   return result;
 }
 
-std::optional<Tnn> PowerModel::tnn(const Reals& whole) const {
+Tnn PowerModel::tnn(const Reals& whole) const {
   Tnn result = Tnn::of_zeros(radius_, space_.coding());
   result.steps = steps_;
-  const mpq_class denominator(whole[taps()]);
+  // An even number of steps hides the template's sign, and people expect a positive sum.
+  const bool negate = steps_ % 2 == 0 && std::accumulate(whole.begin(), whole.begin() + taps(), 0.0) < 0;
+  const mpq_class denominator(negate ? -whole[taps()] : whole[taps()]);
   mpq_class gain = 0;
   for (int k = 0; k < taps(); ++k) gain += result.at(offsets_[k]) = mpq_class(whole[k]) / denominator;
   if (!space_.has_bias() || whole.back() == 0) return result;
   // Each step adds the bias, and multiplies what earlier steps added by the sum of the template.
+  // That total is never zero: it would take a sum of -1 and an even number of steps.
   mpq_class total = 0;
   for (int step = 0; step < steps_; ++step) total = total * gain + 1;
-  if (total == 0) return std::nullopt;
   result.bias = mpq_class(whole.back()) / (total * raised(denominator, steps_) * space_.bias_scale());
   return result;
 }

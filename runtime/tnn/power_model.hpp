@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "runtime/tnn/dense.hpp"
@@ -31,8 +30,7 @@ class PowerModel {
   /// Whole parameters hold d itself, not its power.
   Reals whole_point(Reals whole) const;
   std::vector<mpz_class> exact_point(const Reals& whole) const;
-  /// Nothing if no bias adds up to the point's over the steps.
-  std::optional<Tnn> tnn(const Reals& whole) const;
+  Tnn tnn(const Reals& whole) const;
 
  private:
   template <typename Number>

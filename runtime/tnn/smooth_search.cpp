@@ -168,11 +168,16 @@ RealRows approximate_roots(const PowerModel& model, const HalfSpaces& half_space
 
 Reals widen_margins(const PowerModel& model, const HalfSpaces& half_spaces, const Reals& target,
                     Reals start) {
-  Reals margins = half_spaces.products(target);
-  for (double& margin : margins) margin += 0.5;
-  return descend(model, HingeLoss{half_spaces, row_weights(half_spaces), std::move(margins)},
-                 std::move(start), 60)
-      .z;
+  HingeLoss loss{half_spaces, row_weights(half_spaces), half_spaces.products(target)};
+  for (double& margin : loss.margins) margin += 0.5;
+  // Wide margins are not always to be had, and asking for them bends the answer, so each try asks for less.
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    start = descend(model, loss, std::move(start), 15).z;
+    const Reals products = half_spaces.products(model.point(start));
+    if (*std::min_element(products.begin(), products.end()) > 0) break;
+    for (double& margin : loss.margins) margin /= 8;
+  }
+  return start;
 }
 
 }  // namespace cellc

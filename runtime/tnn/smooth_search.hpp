@@ -10,7 +10,7 @@ namespace cellc {
 RealRows approximate_roots(const PowerModel& model, const HalfSpaces& half_spaces, const Reals& target,
                            int restarts, Random& random);
 
-/// Moves `start` towards parameters that give each row at least the margin that `target` gives it.
+/// Moves `start` towards parameters that give each row some share of the margin that `target` gives it.
 Reals widen_margins(const PowerModel& model, const HalfSpaces& half_spaces, const Reals& target, Reals start);
 
 }  // namespace cellc
