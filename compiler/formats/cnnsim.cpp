@@ -150,7 +150,7 @@ bool looks_like_cnnsim(const Words& words) {
 
 StatedTemplate parse_cnnsim(Words& words) {
   // CNNSim takes whatever a file leaves out as zero.
-  StatedTemplate stated{.layers = {{.name = template_plane::only_layer}}, .boundary = Boundary::fixed(0)};
+  StatedTemplate stated{.layers = {{.name = template_plane::result}}, .boundary = Boundary::fixed(0)};
   Layer& layer = stated.layers.front();
   std::set<std::string_view> given;
   while (!words.at_end()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -40,6 +41,13 @@ std::string join_each(const Items& items, std::string_view separator, Format for
     first = false;
   }
   return text;
+}
+
+template <typename Kind>
+bool has_step(const Network& network) {
+  const std::vector<const Step*> steps = all_steps(network.schedule);
+  return std::any_of(steps.begin(), steps.end(),
+                     [](const Step* step) { return std::holds_alternative<Kind>(step->action); });
 }
 
 /// A number as it is, and a plane's name between `before` and `after`.

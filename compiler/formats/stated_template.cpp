@@ -96,8 +96,8 @@ Network to_network(StatedTemplate stated, std::string_view file_name, const Temp
     layer.initial = stated.initial.value_or(-1.0);
     layer.boundary = boundary;
     settle.layers.push_back(layer.name);
-    network.outputs.push_back({layer.name, layer.name});
   }
+  network.outputs.push_back({template_plane::result, network.layers.back().name});
   network.schedule.emplace_back().action = std::move(settle);
   require_settings(network, stated, file_name);
   return network;

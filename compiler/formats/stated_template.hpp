@@ -14,7 +14,7 @@ namespace cellc {
 namespace template_plane {
 constexpr const char* input = "image";
 constexpr const char* initial = "initial";
-constexpr const char* only_layer = "result";
+constexpr const char* result = "result";
 }  // namespace template_plane
 
 /// What a template file says, which may be less than a run needs.
@@ -26,7 +26,7 @@ struct StatedTemplate {
   bool discrete_time = false;
 };
 
-/// One `settle` of all the layers, each of which is an output. An `InputError` asks for any setting that is
+/// One `settle` of all the layers, the last of which is the output. An `InputError` asks for any setting that is
 /// missing and could change the result.
 Network to_network(StatedTemplate stated, std::string_view file_name, const TemplateSettings& settings);
 

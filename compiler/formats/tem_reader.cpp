@@ -97,7 +97,7 @@ class TemParser {
 
   StatedTemplate run() {
     read_tem_comments(words_, stated_);
-    stated_.layers.push_back({.name = template_plane::only_layer});
+    stated_.layers.push_back({.name = template_plane::result});
     while (!words_.at_end()) statement(words_.next());
     if (given_.empty()) {
       throw InputError(fmt::format("'{}' has no 'feedback', 'control' or 'current'", words_.file().name));

@@ -4,6 +4,7 @@
 #include "compiler/formats/spelling.hpp"
 #include "compiler/formats/step_list.hpp"
 #include "compiler/formats/tem.hpp"
+#include "compiler/scheduling/single_layer_form.hpp"
 #include "runtime/support/limits.hpp"
 #include "runtime/support/text.hpp"
 
@@ -32,24 +33,12 @@ std::string tem_matrix(std::string_view keyword, const Matrix& matrix, int radiu
   return fmt::format("{}\n{}\n\n", keyword, join(row_texts(matrix, radius, " "), "\n"));
 }
 
-/// What the template starts from: its layer's first state, or else whatever the step list has put there.
-StateSource starting_state(const TemplateSequence& sequence, const std::string& layer) {
-  for (const Step* step : all_steps(sequence.network.schedule)) {
-    const auto* load = std::get_if<step::Load>(&step->action);
-    if (load == nullptr) continue;
-    for (const step::Assignment& assignment : load->assignments) {
-      if (assignment.layer == layer) return assignment.source;
-    }
-  }
-  return sequence.network.layer(layer).initial;
-}
-
 std::string format_single_tem(const TemplateSequence& sequence, const SingleTemplate& single) {
   const Network& network = sequence.network;
   const auto input = sequence.is_one_run() ? network.inputs.front().name : single.input;
   return fmt::format(
       "%TemLibName:\t{}\n{}neighborhood: {}\n\n{}{}current: {}\n", single.layer,
-      tem_header(network, "Single-layer", input, starting_state(sequence, single.layer), single.boundary),
+      tem_header(network, "Single-layer", input, single.start, single.boundary),
       single.radius(), tem_matrix("feedback:", single.feedback, single.radius()),
       tem_matrix("control:", single.control, single.radius()), number_text(single.bias));
 }
@@ -58,13 +47,8 @@ std::string format_single_tem(const TemplateSequence& sequence, const SingleTemp
 bool fits_one_layered_tem(const Network& network) {
   const auto* stage =
       network.schedule.size() == 1 ? std::get_if<step::Settle>(&network.schedule.front().action) : nullptr;
-  const auto shows = [](const NetworkOutput& output, const Layer& layer) {
-    return output.layer == layer.name;
-  };
   if (stage == nullptr || stage->layers.size() != network.layers.size() || network.layers.size() < 2 ||
-      network.inputs.size() != 1 ||
-      !std::equal(network.outputs.begin(), network.outputs.end(), network.layers.begin(),
-                  network.layers.end(), shows)) {
+      network.inputs.size() != 1 || network.outputs.size() != 1) {
     return false;
   }
   return std::all_of(network.layers.begin(), network.layers.end(), [&](const Layer& layer) {
@@ -74,7 +58,10 @@ bool fits_one_layered_tem(const Network& network) {
   });
 }
 
-std::string format_layered_tem(const Network& network) {
+/// The last layer is the one that is read back as the output.
+std::string format_layered_tem(Network network) {
+  const auto shown = network.layers.begin() + *network.find_layer(network.outputs.front().layer);
+  std::rotate(shown, shown + 1, network.layers.end());
   const NetworkInput& input = network.inputs.front();
   std::string text = tem_header(network, fmt::format("Multi-layer({})", network.layers.size()), input.name,
                                 network.layers.front().initial, input.boundary);
@@ -96,7 +83,8 @@ std::string format_layered_tem(const Network& network) {
 }  // namespace
 
 Exported export_tem(const Network& network, const ExportOptions& options) {
-  if (fits_one_layered_tem(network))
+  // Layers that are not coupled are better run in turn: few simulators of this format take several.
+  if (fits_one_layered_tem(network) && single_layer_fault(network, limits::radius))
     return {.files = {{options.path, format_layered_tem(with_plain_names(network))}}};
   const TemplateSequence sequence = to_template_sequence(
       network, {.name = "a .tem step list", .radius = limits::radius, .discrete_time = true});

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "compiler/formats/spelling.hpp"
@@ -73,11 +74,17 @@ TemplateSequence to_template_sequence(const Network& network, const SingleLayerL
   }
   TemplateSequence sequence{.network = with_plain_names(one_layer_at_a_time(network))};
   std::set<std::string> seen;
+  std::map<std::string, StateSource> states;
+  for (const Layer& layer : sequence.network.layers) states[layer.name] = layer.initial;
   for (const Step* step : all_steps(sequence.network.schedule)) {
+    if (const auto* load = std::get_if<step::Load>(&step->action)) {
+      for (const step::Assignment& assignment : load->assignments) states[assignment.layer] = assignment.source;
+    }
     const auto* settle = std::get_if<step::Settle>(&step->action);
     if (settle == nullptr || !seen.insert(settle->layers.front()).second) continue;
     sequence.templates.push_back(
         normalised(sequence.network, sequence.network.layer(settle->layers.front())));
+    sequence.templates.back().start = states[settle->layers.front()];
   }
   return sequence;
 }
