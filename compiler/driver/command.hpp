@@ -28,27 +28,33 @@ class Options {
   void positionals(const std::string& usage, std::vector<std::string>& values, const std::string& help);
   void flag(const std::string& names, bool& value, const std::string& help);
   /// An `InputError` from `handle` is reported with the option's name.
-  void value(const std::string& names, const std::string& placeholder, const std::string& help, const Handler& handle);
-  void repeated(const std::string& names, const std::string& placeholder, const std::string& help, const Handler& handle);
+  void value(const std::string& names, const std::string& placeholder, const std::string& help,
+             const Handler& handle);
+  void repeated(const std::string& names, const std::string& placeholder, const std::string& help,
+                const Handler& handle);
 
   template <typename Target>
-  void text(const std::string& names, const std::string& placeholder, Target& target, const std::string& help) {
+  void text(const std::string& names, const std::string& placeholder, Target& target,
+            const std::string& help) {
     value(names, placeholder, help, [&target](const std::string& text) { target = text; });
   }
 
   template <typename Target, typename Integer>
   void integer(const std::string& names, Target& target, Integer low, Integer high, const std::string& help) {
-    value(names, "N", help, [=, &target](const std::string& text) { target = static_cast<Integer>(integer_within(text, low, high)); });
+    value(names, "N", help, [=, &target](const std::string& text) {
+      target = static_cast<Integer>(integer_within(text, low, high));
+    });
   }
 
   template <typename Target>
   void number(const std::string& names, Target& target, double low, double high, const std::string& help) {
-    value(names, "X", help, [=, &target](const std::string& text) { target = number_within(text, low, high); });
+    value(names, "X", help,
+          [=, &target](const std::string& text) { target = number_within(text, low, high); });
   }
 
   template <typename Target, typename Choice = Target>
-  void choice(const std::string& names, Target& target, const std::vector<std::pair<std::string, Choice>>& choices,
-              const std::string& help) {
+  void choice(const std::string& names, Target& target,
+              const std::vector<std::pair<std::string, Choice>>& choices, const std::string& help) {
     std::vector<std::string> words;
     words.reserve(choices.size());
     for (const auto& each : choices) words.push_back(each.first);
@@ -79,8 +85,10 @@ struct Command {
 
 Command compile_command();
 Command run_command();
+Command export_command();
 
 /// Parses the command line and runs the command that it names.
-int run_command_line(const std::vector<Command>& commands, int count, const char* const* arguments, Console& console);
+int run_command_line(const std::vector<Command>& commands, int count, const char* const* arguments,
+                     Console& console);
 
 }  // namespace cellc

@@ -13,6 +13,7 @@ std::vector<Command> all_commands() {
   return {
       compile_command(),
       run_command(),
+      export_command(),
   };
 }
 
