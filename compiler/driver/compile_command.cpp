@@ -17,12 +17,6 @@ struct CompileArguments {
   std::optional<std::string> output;
 };
 
-std::optional<bool> is_proved_minimal(const Network& network) {
-  const auto note = network.notes.find("minimal");
-  if (note == network.notes.end() || !std::holds_alternative<bool>(note->second)) return std::nullopt;
-  return std::get<bool>(note->second);
-}
-
 Json compiled_as_json(const Network& network) {
   const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
   Json layers = Json::array();
@@ -34,7 +28,7 @@ Json compiled_as_json(const Network& network) {
                       {"settling_time", or_null(figures.settling_time)}});
   }
   return {{"layer_count", network.layers.size()},
-          {"minimal", or_null(is_proved_minimal(network))},
+          {"minimal", or_null(find_note<bool>(network.notes, "minimal"))},
           {"layers", layers},
           {"network", Json::parse(format_network(network))}};
 }
@@ -49,7 +43,7 @@ int compile_program(const CompileArguments& arguments, const Console& console) {
     console.print_json(compiled_as_json(network));
     return 0;
   }
-  const std::optional<bool> minimal = is_proved_minimal(network);
+  const std::optional<bool> minimal = find_note<bool>(network.notes, "minimal");
   console.print(fmt::format("{}: {}{}\n\n", program.name, counted(std::ssize(network.layers), "layer"),
                             !minimal ? "" : *minimal ? ", proved minimal" : ", not proved minimal"),
                 Console::Tone::strong);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "runtime/network/analysis.hpp"
 #include "runtime/support/overloaded.hpp"
@@ -81,16 +82,9 @@ std::string list_steps(const std::vector<Step>& steps, const std::string& indent
   return text;
 }
 
-template <typename Value>
-std::optional<Value> layer_note(const Layer& layer, const std::string& key) {
-  const auto found = layer.notes.find(key);
-  if (found == layer.notes.end() || !std::holds_alternative<Value>(found->second)) return std::nullopt;
-  return std::get<Value>(found->second);
-}
-
 std::string describe_layer(const Network& network, const Layer& layer) {
   const LayerFigures figures = figures_of(network, layer);
-  const std::optional<std::string> source = layer_note<std::string>(layer, "source");
+  const std::optional<std::string> source = find_note<std::string>(layer.notes, "source");
   std::vector<std::string> facts;
   if (figures.robustness) facts.push_back(fmt::format("robustness {:.3g}%", 100 * *figures.robustness));
   if (figures.settling_time) {
@@ -104,13 +98,22 @@ std::string describe_layer(const Network& network, const Layer& layer) {
                      join(facts, ", "), template_table(layer));
 }
 
+std::string capacitance_ratios(const Network& network) {
+  std::set<double> capacitances;
+  for (const Layer& layer : network.layers) capacitances.insert(layer.capacitance);
+  std::vector<std::string> ratios;
+  ratios.reserve(capacitances.size());
+  for (const double capacitance : capacitances) ratios.push_back(table_number(capacitance / *capacitances.begin()));
+  return ratios.size() < 2 ? "" : "capacitance ratios " + join(ratios, " : ") + "\n";
+}
+
 }  // namespace
 
 LayerFigures figures_of(const Network& network, const Layer& layer) {
   const LayerClass layer_class = classify(network, layer);
   LayerFigures figures{to_string(layer_class), layer_class.propagation};
   if (layer.feedback.empty() && layer.control.empty() && layer.bias == 0) return {"register"};
-  std::optional<double> margin = layer_note<double>(layer, "margin");
+  std::optional<double> margin = noted_margin(layer);
   if (!margin) margin = least_margin(network, layer);
   // Below 1/R a cell need not saturate, and a sign says little of it.
   if (!margin || layer.self_weight() * layer.resistance < 1 - 1e-9) return figures;
@@ -147,6 +150,7 @@ std::string describe_network(const Network& network) {
   for (const NetworkOutput& output : network.outputs) {
     text += fmt::format("output {}{}\n", output.name, output.name == output.layer ? "" : " = " + output.layer);
   }
+  text += capacitance_ratios(network);
   if (network.max_size) text += fmt::format("right for images up to {}\n", to_string(*network.max_size));
   return text;
 }

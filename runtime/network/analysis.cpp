@@ -88,6 +88,11 @@ std::optional<double> least_margin(const Network& network, const Layer& layer) {
   return margin <= rounding ? 0 : margin;
 }
 
+std::optional<double> noted_margin(const Layer& layer) {
+  const std::optional<double> margin = find_note<double>(layer.notes, "margin");
+  return margin > 0 ? margin : std::nullopt;
+}
+
 double robustness(const Layer& layer, double margin) {
   return margin == 0 ? 0 : margin / total_weight(layer);
 }

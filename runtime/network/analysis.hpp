@@ -26,6 +26,9 @@ std::string to_string(const LayerClass& layer_class);
 /// the layer reads a gray input, or has too many different sums to list.
 std::optional<double> least_margin(const Network& network, const Layer& layer);
 
+/// The same over the inputs that can occur, as the compiler noted it. A hand-written layer has none.
+std::optional<double> noted_margin(const Layer& layer);
+
 /// The relative error that every weight may have at once: `margin / (sum |w| + |b|)`, with A(0,0) among the
 /// w.
 double robustness(const Layer& layer, double margin);

@@ -16,6 +16,13 @@ namespace cellc {
 /// Facts for the reader, such as "source", "robustness" and "minimal". None changes a result.
 using Notes = std::map<std::string, std::variant<bool, double, std::string>>;
 
+template <typename Value>
+std::optional<Value> find_note(const Notes& notes, const std::string& key) {
+  const auto found = notes.find(key);
+  if (found == notes.end() || !std::holds_alternative<Value>(found->second)) return std::nullopt;
+  return std::get<Value>(found->second);
+}
+
 /// A number for every cell, or the name of the plane that gives each cell's value.
 using StateSource = std::variant<double, std::string>;
 

@@ -1,5 +1,6 @@
-// The baseline of the ode rows: a network's first stage, stepped on every cell by forward Euler in floats on
-// one thread. It is built with -O3 -march=native. It takes 3x3 templates and fixed or `copy` boundaries.
+// The baseline of the ode rows: every cell stepped by forward Euler, in floats, on one thread, built with
+// -O3 -march=native. To spare it work, each layer runs only once the layers before it have settled. It takes 3x3
+// templates and fixed or `copy` boundaries, and writes the last layer.
 //
 // usage: bench_dense_euler NETWORK INPUT OUTPUT STEP [TIME]
 // Without TIME it runs until no output changes and every cell is held where it is.
@@ -42,65 +43,65 @@ struct Framed {
   GrayPlane cells;
 };
 
-void add_template(const Matrix& matrix, Framed& source, int y, int width, float* __restrict sums) {
-  std::array<float, 9> w{};
-  for (int i = 0; i < 9; ++i) w[i] = static_cast<float>(matrix.at({i % 3 - 1, i / 3 - 1}));
-  const float* __restrict above = source.row(y - 1);
-  const float* __restrict here = source.row(y);
-  const float* __restrict below = source.row(y + 1);
-  if (std::count(w.begin(), w.end(), 0.0F) == 8 && w[4] != 0) {
-    for (int x = 0; x < width; ++x) sums[x] += w[4] * here[x];
-    return;
+class Stencil {
+ public:
+  explicit Stencil(const Matrix& matrix) {
+    for (int i = 0; i < 9; ++i) w_[i] = static_cast<float>(matrix.at({i % 3 - 1, i / 3 - 1}));
   }
-  for (int x = 0; x < width; ++x) {
-    sums[x] += w[0] * above[x - 1] + w[1] * above[x] + w[2] * above[x + 1] + w[3] * here[x - 1] +
-               w[4] * here[x] + w[5] * here[x + 1] + w[6] * below[x - 1] + w[7] * below[x] +
-               w[8] * below[x + 1];
-  }
-}
 
-struct DenseLayer {
-  const Layer* layer;
-  GrayPlane constant;
-  GrayPlane states;
-  Framed outputs;
-  Framed next;
+  float at(const float* cell, std::ptrdiff_t stride) const {
+    return w_[0] * cell[-stride - 1] + w_[1] * cell[-stride] + w_[2] * cell[1 - stride] + w_[3] * cell[-1] + w_[4] * cell[0] +
+           w_[5] * cell[1] + w_[6] * cell[stride - 1] + w_[7] * cell[stride] + w_[8] * cell[stride + 1];
+  }
+
+ private:
+  std::array<float, 9> w_{};
 };
 
-DenseLayer prepare(const Layer& layer, const GrayPlane& image, Framed& input) {
-  GrayPlane constant(image.size(), static_cast<float>(layer.bias));
-  for (const Coupling& coupling : layer.control) {
-    for (int y = 0; y < image.height(); ++y)
-      add_template(coupling.matrix, input, y, image.width(), constant.row(y));
-  }
-  const auto* value = std::get_if<double>(&layer.initial);
-  const GrayPlane states = value != nullptr ? GrayPlane(image.size(), static_cast<float>(*value)) : image;
-  return {&layer, std::move(constant), states, {states, layer.boundary}, {states, layer.boundary}};
+void add_row(Stencil stencil, const float* __restrict source, int width, float* __restrict sums) {
+  for (int x = 0; x < width; ++x) sums[x] += stencil.at(source + x, width + 2);
 }
 
 /// Returns whether any cell is unsaturated or on its way out of saturation.
-bool step_layer(DenseLayer& dense, std::map<std::string, DenseLayer>& layers, float step) {
-  const int width = dense.states.width();
-  std::vector<float> row(width);
-  float* __restrict sums = row.data();
+[[gnu::noinline]] bool step_row(Stencil stencil, float step, int width, const float* __restrict outputs, const float* __restrict constant,
+              float* __restrict states, float* __restrict next) {
   int restless = 0;
-  for (int y = 0; y < dense.states.height(); ++y) {
-    std::copy_n(dense.constant.row(y), width, sums);
-    for (const Coupling& coupling : dense.layer->feedback) {
-      add_template(coupling.matrix, layers.at(coupling.source).outputs, y, width, sums);
-    }
-    float* __restrict states = dense.states.row(y);
-    float* __restrict outputs = dense.next.row(y);
-    for (int x = 0; x < width; ++x) {
-      const float before = states[x];
-      restless |= static_cast<int>(std::abs(before) < 1) |
-                  static_cast<int>(std::copysign(1.0F, before) * sums[x] < 1);
-      states[x] = before + step * (sums[x] - before);
-      outputs[x] = std::min(std::max(states[x], -1.0F), 1.0F);
+  for (int x = 0; x < width; ++x) {
+    const float drive = constant[x] + stencil.at(outputs + x, width + 2);
+    restless |= static_cast<int>(std::abs(outputs[x]) < 1) | static_cast<int>(outputs[x] * drive < 1);
+    states[x] += step * (drive - states[x]);
+    next[x] = std::min(std::max(states[x], -1.0F), 1.0F);
+  }
+  return restless != 0;
+}
+
+GrayPlane run_layer(const Layer& layer, const GrayPlane& image, std::map<std::string, Framed>& earlier, float step, std::int64_t steps) {
+  Matrix own;
+  GrayPlane constant(image.size(), static_cast<float>(layer.bias));
+  for (const auto* couplings : {&layer.feedback, &layer.control}) {
+    for (const auto& [source, matrix] : *couplings) {
+      if (source == layer.name) own = matrix;
+      for (int y = 0; source != layer.name && !matrix.weights().empty() && y < image.height(); ++y) {
+        add_row(Stencil(matrix), earlier.at(source).row(y), image.width(), constant.row(y));
+      }
     }
   }
-  dense.next.refresh();
-  return restless != 0;
+  const Stencil stencil(own);
+  const auto* value = std::get_if<double>(&layer.initial);
+  GrayPlane states = value != nullptr ? GrayPlane(image.size(), static_cast<float>(*value)) : image;
+  Framed outputs(states, layer.boundary);
+  Framed next = outputs;
+  for (std::int64_t done = 0; done != steps; ++done) {
+    bool restless = false;
+    for (int y = 0; y < image.height(); ++y) {
+      restless |= step_row(stencil, step, image.width(), outputs.row(y), constant.row(y), states.row(y), next.row(y));
+    }
+    next.refresh();
+    std::swap(outputs, next);
+    if (steps < 0 && !restless) break;
+  }
+  earlier.emplace(layer.name, std::move(outputs));
+  return states;
 }
 
 void run_dense_euler(const std::vector<std::string>& arguments) {
@@ -109,16 +110,11 @@ void run_dense_euler(const std::vector<std::string>& arguments) {
   const float step = std::stof(arguments.at(4));
   const std::int64_t steps = arguments.size() > 5 ? std::llround(std::stod(arguments[5]) / step) : -1;
 
-  Framed input(image, network.inputs[0].boundary);
-  std::map<std::string, DenseLayer> layers;
-  for (const Layer& layer : network.layers) layers.emplace(layer.name, prepare(layer, image, input));
-  for (std::int64_t done = 0; done != steps; ++done) {
-    bool restless = false;
-    for (auto& [name, layer] : layers) restless |= step_layer(layer, layers, step);
-    for (auto& [name, layer] : layers) std::swap(layer.outputs, layer.next);
-    if (steps < 0 && !restless) break;
-  }
-  write_file(arguments[3], encode_plane(saturate(layers.at(network.outputs[0].layer).states), arguments[3]));
+  std::map<std::string, Framed> planes;
+  planes.emplace(network.inputs[0].name, Framed(image, network.inputs[0].boundary));
+  GrayPlane states;
+  for (const Layer& layer : network.layers) states = run_layer(layer, image, planes, step, steps);
+  write_file(arguments[3], encode_plane(saturate(states), arguments[3]));
 }
 
 }  // namespace

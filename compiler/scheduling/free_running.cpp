@@ -1,0 +1,70 @@
+#include "compiler/scheduling/free_running.hpp"
+
+#include <fmt/core.h>
+
+#include "compiler/scheduling/cascade.hpp"
+#include "compiler/scheduling/self_timed_loop.hpp"
+#include "runtime/network/analysis.hpp"
+
+namespace cellc {
+namespace {
+
+[[noreturn]] void refuse_free_running(const Node& node, const std::string& reason) {
+  const std::string place = node.span.file ? fmt::format("{}:{}: ", node.span.file->name, node.span.line()) : "";
+  throw Refusal(fmt::format("{}no free-running network: {}; --target staged has a controller for that", place, reason));
+}
+
+/// One counter paces everything, so all else must be gates that settle within one of its cycles.
+void require_one_local_loop(const PlaneGraph& graph) {
+  const Scopes scopes = find_scopes(graph);
+  const auto is_loop = [&](PlaneId id) { return std::holds_alternative<node::Loop>(graph.nodes[id].operation); };
+  const auto loop = std::find_if(scopes.top.begin(), scopes.top.end(), is_loop);
+  if (loop == scopes.top.end()) return;
+  for (const auto* scope : {&scopes.inside[*loop], &scopes.top}) {
+    const std::string where = scope == &scopes.top ? "beside a loop" : "inside a loop";
+    for (const PlaneId id : *scope) {
+      const Node& node = graph.nodes[id];
+      if (is_loop(id) && id != *loop) refuse_free_running(node, "a loop " + where + " must be told when to start");
+      if (std::holds_alternative<node::FixedPoint>(node.operation)) {
+        refuse_free_running(node, "propagation " + where + " takes a time that no cell can know");
+      }
+      if (std::holds_alternative<node::External>(node.operation)) {
+        refuse_free_running(node, "a hand-written layer " + where + " takes a time that no cell can know");
+      }
+    }
+  }
+}
+
+void require_chip_limits(const Layer& layer, const CompileOptions& options) {
+  const auto refuse = [&](std::string_view what, double reached) {
+    throw Refusal(fmt::format("no free-running network within the limits: the best has {} {:.3g} in layer '{}'", what, reached, layer.name));
+  };
+  double weight = 0;
+  int reads = static_cast<int>(layer.control.size());
+  for (const Coupling& coupling : layer.feedback) reads += coupling.source != layer.name ? 1 : 0;
+  for (const auto* couplings : {&layer.feedback, &layer.control}) {
+    for (const Coupling& coupling : *couplings) {
+      for (const Weight& each : coupling.matrix.weights()) weight = std::max(weight, std::abs(each.value));
+    }
+  }
+  const double reached = robustness(layer, noted_margin(layer).value());
+  if (reached < options.min_robustness) refuse("a robustness of", reached);
+  if (options.max_weight && weight > *options.max_weight) refuse("a weight of", weight);
+  if (options.max_radius && layer.radius() > *options.max_radius) refuse("a radius of", layer.radius());
+  if (options.max_reads && reads > *options.max_reads) refuse("a count of reads of", reads);
+}
+
+}  // namespace
+
+Network free_running(const Rule& rule, Network staged, const CompileOptions& options) {
+  require_one_local_loop(rule.graph);
+  const bool loops = std::any_of(staged.schedule.begin(), staged.schedule.end(), [](const Step& step) {
+    return std::holds_alternative<step::Repeat>(step.action) || std::holds_alternative<step::UntilStable>(step.action);
+  });
+  if (!loops) return cascade(std::move(staged), options.max_size);
+  Network network = self_timed_loop(std::move(staged));
+  for (const Layer& layer : network.layers) require_chip_limits(layer, options);
+  return network;
+}
+
+}  // namespace cellc
