@@ -45,22 +45,36 @@ std::string rule_for_header(const Program& program, const std::vector<Pattern>& 
   if (!program.notation) return patterns.empty() ? "" : patterns.front().rule;
   const Boundary boundary = std::get<Rule>(program.content).graph.boundary;
   if (boundary != Boundary::wrap() && boundary != Boundary::off()) return program.notation->name;
-  const std::optional<BoundedGrid> grid = program.notation->grid ? program.notation->grid : grid_named_by(patterns);
+  const std::optional<BoundedGrid> grid =
+      program.notation->grid ? program.notation->grid : grid_named_by(patterns);
   const bool user_made_the_edge = options.size || program.options.boundary || patterns.empty();
   if (!user_made_the_edge && !grid) return program.notation->name;
   if (!user_made_the_edge) size = grid->size;
-  return fmt::format("{}:{}{},{}", program.notation->name, boundary == Boundary::wrap() ? 'T' : 'P', size.width, size.height);
+  return fmt::format("{}:{}{},{}", program.notation->name, boundary == Boundary::wrap() ? 'T' : 'P',
+                     size.width, size.height);
 }
 
-void require_picture_size(const Program& program, const InputOptions& options, Size size, const std::string& name) {
+void require_picture_size(const Program& program, const InputOptions& options, Size size,
+                          const std::string& name) {
   if (options.size && *options.size != size) {
-    throw InputError(fmt::format("--size places patterns, and cannot resize '{}', which is {}", name, to_string(size)));
+    throw InputError(
+        fmt::format("--size places patterns, and cannot resize '{}', which is {}", name, to_string(size)));
   }
   if (!program.notation || !program.notation->grid) return;
   const Size named = program.notation->grid->size;
   if ((named.width != 0 && named.width != size.width) || (named.height != 0 && named.height != size.height)) {
-    throw InputError(fmt::format("the rule names a grid of {}, and '{}' is {}", to_string(named), name, to_string(size)));
+    throw InputError(
+        fmt::format("the rule names a grid of {}, and '{}' is {}", to_string(named), name, to_string(size)));
   }
+}
+
+LoadedInputs load_exact_picture(const Program& program, const std::string& name,
+                                const InputOptions& options) {
+  LoadedInputs loaded{.exact_picture = TnnImage(read_picture(name), options.picture, name)};
+  require_picture_size(program, options, loaded.exact_picture->size(), name);
+  if (!loaded.exact_picture->note().empty())
+    loaded.notes.push_back(name + ": " + loaded.exact_picture->note());
+  return loaded;
 }
 
 }  // namespace
@@ -71,7 +85,8 @@ NamedFile parse_named_file(const std::string& argument, const std::vector<std::s
   const std::string name = argument.substr(0, equals);
   std::error_code ignored;
   const bool known = std::find(names.begin(), names.end(), name) != names.end();
-  if (!known && (name.find('/') != std::string::npos || std::filesystem::exists(argument, ignored))) return {"", argument};
+  if (!known && (name.find('/') != std::string::npos || std::filesystem::exists(argument, ignored)))
+    return {"", argument};
   return {name, argument.substr(equals + 1)};
 }
 
@@ -79,18 +94,21 @@ std::vector<std::optional<std::filesystem::path>> pair_with_names(const std::vec
                                                                   const std::vector<std::string>& names,
                                                                   std::string_view role) {
   std::vector<std::optional<std::filesystem::path>> paths(names.size());
-  const std::string known = fmt::format("the program has {}: {}", counted(std::ssize(names), role), join(names, ", "));
+  const std::string known =
+      fmt::format("the program has {}: {}", counted(std::ssize(names), role), join(names, ", "));
   for (const NamedFile& file : files) {
     if (file.name.empty()) continue;
     const auto index = std::find(names.begin(), names.end(), file.name) - names.begin();
-    if (index == std::ssize(names)) throw InputError(fmt::format("no {} is called '{}'; {}", role, file.name, known));
+    if (index == std::ssize(names))
+      throw InputError(fmt::format("no {} is called '{}'; {}", role, file.name, known));
     if (paths[index]) throw InputError(fmt::format("the {} '{}' is given twice", role, file.name));
     paths[index] = file.path;
   }
   for (const NamedFile& file : files) {
     if (!file.name.empty()) continue;
     const auto next = std::find(paths.begin(), paths.end(), std::nullopt);
-    if (next == paths.end()) throw InputError(fmt::format("'{}' is one file too many; {}", file.path.string(), known));
+    if (next == paths.end())
+      throw InputError(fmt::format("'{}' is one file too many; {}", file.path.string(), known));
     *next = file.path;
   }
   return paths;
@@ -113,6 +131,8 @@ LoadedInputs load_inputs(Program& program, const std::vector<NamedFile>& files, 
     if (!paths[i]) throw InputError(fmt::format("no file is given for the input '{}'", inputs[i].name));
     if (is_pattern_path(*paths[i])) patterns.push_back(read_pattern(*paths[i]));
   }
+  if (std::holds_alternative<Tnn>(program.content) && patterns.empty())
+    return load_exact_picture(program, paths[0]->string(), options);
   const Window window = patterns.empty() ? Window{} : find_room(program, patterns, options);
 
   LoadedInputs loaded{.corner = patterns.empty() ? std::nullopt : std::optional(window.corner)};
@@ -131,10 +151,12 @@ LoadedInputs load_inputs(Program& program, const std::vector<NamedFile>& files, 
     }
     if (size_of(loaded.planes.back()) != size_of(loaded.planes.front())) {
       throw InputError(fmt::format("the inputs differ in size: '{}' is {} and '{}' is {}", paths[0]->string(),
-                                   to_string(size_of(loaded.planes.front())), name, to_string(size_of(loaded.planes.back()))));
+                                   to_string(size_of(loaded.planes.front())), name,
+                                   to_string(size_of(loaded.planes.back()))));
     }
   }
-  if (loaded.planes.empty()) throw InputError(fmt::format("'{}' has no input, so its grid has no size", program.name));
+  if (loaded.planes.empty())
+    throw InputError(fmt::format("'{}' has no input, so its grid has no size", program.name));
   loaded.rule = rule_for_header(program, patterns, size_of(loaded.planes.front()), options);
   return loaded;
 }

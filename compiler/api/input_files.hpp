@@ -8,6 +8,7 @@
 #include "compiler/api/program.hpp"
 #include "runtime/grid/pattern.hpp"
 #include "runtime/grid/picture.hpp"
+#include "runtime/tnn/tnn_image.hpp"
 
 namespace cellc {
 
@@ -33,14 +34,16 @@ struct InputOptions {
 };
 
 struct LoadedInputs {
-  std::vector<Plane> planes;       ///< One for each input of the program, all of one size.
-  std::vector<std::string> notes;  ///< Choices that the user should hear of.
-  std::optional<Position> corner;  ///< Of the grid, if patterns were placed on it.
-  std::string rule;                ///< What the header of an RLE result should say.
+  std::vector<Plane> planes;              ///< One for each input of the program, all of one size.
+  std::optional<TnnImage> exact_picture;  ///< In their place, for a TNN.
+  std::vector<std::string> notes;         ///< Choices that the user should hear of.
+  std::optional<Position> corner;         ///< Of the grid, if patterns were placed on it.
+  std::string rule;                       ///< What the header of an RLE result should say.
 };
 
 /// Reads pictures and patterns for a program's inputs. One pattern may stand for several: state k is input k.
 /// Patterns decide the boundary of a rule string that has none, so `program` may change.
-LoadedInputs load_inputs(Program& program, const std::vector<NamedFile>& files, const InputOptions& options = {});
+LoadedInputs load_inputs(Program& program, const std::vector<NamedFile>& files,
+                         const InputOptions& options = {});
 
 }  // namespace cellc

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/api/program.hpp"
+#include "compiler/api/input_files.hpp"
 #include "runtime/simulation/simulate.hpp"
 
 namespace cellc {
@@ -21,7 +21,7 @@ struct RunOptions {
   SimulationOptions simulation;
 };
 
-/// A rule or network made ready once, for any number of images.
+/// A program made ready once, for any number of images.
 class Runner {
  public:
   explicit Runner(const Program& program, const RunOptions& options = {});
@@ -29,16 +29,20 @@ class Runner {
   /// Takes one plane for each of the program's inputs, all of one size.
   SimulationResult run(const std::vector<Plane>& inputs) const;
 
-  /// Null under the `ca` engine.
+  /// The same, but a TNN sees the picture's exact levels.
+  SimulationResult run(const LoadedInputs& inputs) const;
+
+  /// Null for a TNN, and under the `ca` engine.
   const Network* network() const { return std::get_if<Network>(&runnable_); }
   const SimulationOptions& simulation() const { return simulation_; }
 
  private:
-  std::variant<Rule, Network> runnable_;
+  std::variant<Rule, Network, Tnn> runnable_;
   SimulationOptions simulation_;
 };
 
 /// The program's outputs, in order.
-std::vector<Plane> run(const Program& program, const std::vector<Plane>& inputs, const RunOptions& options = {});
+std::vector<Plane> run(const Program& program, const std::vector<Plane>& inputs,
+                       const RunOptions& options = {});
 
 }  // namespace cellc

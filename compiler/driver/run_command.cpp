@@ -37,7 +37,8 @@ std::string fill_placeholder(std::string path, const std::string& stem) {
   return at == std::string::npos ? path : path.replace(at, image_placeholder.size(), stem);
 }
 
-RunJob plan_job(const RunArguments& arguments, const Program& program, std::vector<NamedFile> inputs, const std::string& stem) {
+RunJob plan_job(const RunArguments& arguments, const Program& program, std::vector<NamedFile> inputs,
+                const std::string& stem) {
   const std::vector<std::string> names = output_names(program);
   std::vector<NamedFile> outputs;
   for (const std::string& argument : arguments.outputs) {
@@ -53,11 +54,14 @@ std::vector<RunJob> plan_jobs(const RunArguments& arguments, const Program& prog
   std::vector<NamedFile> inputs = arguments.program.input_files(program);
   std::vector<std::string> paths = arguments.outputs;
   if (arguments.states) paths.push_back(*arguments.states);
-  const auto has_placeholder = [](const std::string& path) { return path.find(image_placeholder) != std::string::npos; };
+  const auto has_placeholder = [](const std::string& path) {
+    return path.find(image_placeholder) != std::string::npos;
+  };
   if (std::none_of(paths.begin(), paths.end(), has_placeholder)) {
     if (inputs.size() > input_names(program).size()) {
-      throw InputError(fmt::format("'{}' takes {}, not {}; to run it on each of many images, write -o 'folder/{{}}.png'",
-                                   program.name, counted(std::ssize(input_names(program)), "input"), inputs.size()));
+      throw InputError(
+          fmt::format("'{}' takes {}, not {}; to run it on each of many images, write -o 'folder/{{}}.png'",
+                      program.name, counted(std::ssize(input_names(program)), "input"), inputs.size()));
     }
     return {plan_job(arguments, program, inputs, "")};
   }
@@ -65,13 +69,15 @@ std::vector<RunJob> plan_jobs(const RunArguments& arguments, const Program& prog
     throw InputError("if one output's path holds {}, all must, or each image would overwrite the last");
   }
 
-  const auto images = std::stable_partition(inputs.begin(), inputs.end(), [](const NamedFile& file) { return !file.name.empty(); });
+  const auto images = std::stable_partition(inputs.begin(), inputs.end(),
+                                            [](const NamedFile& file) { return !file.name.empty(); });
   if (images == inputs.end()) throw InputError("{} stands for the name of each image, and no image is given");
   std::vector<RunJob> jobs;
   std::set<std::string> stems;
   for (auto image = images; image != inputs.end(); ++image) {
     const std::string stem = image->path.stem().string();
-    if (!stems.insert(stem).second) throw InputError(fmt::format("two images are called '{}', and their results would collide", stem));
+    if (!stems.insert(stem).second)
+      throw InputError(fmt::format("two images are called '{}', and their results would collide", stem));
     jobs.push_back(plan_job(arguments, program, {inputs.begin(), images}, stem));
     jobs.back().inputs.push_back(*image);
   }
@@ -113,10 +119,10 @@ class RunSession {
 
   Json run_job(const RunJob& job) {
     const LoadedInputs inputs = load_inputs(console_, program_, job.inputs, arguments_.inputs);
-    const SimulationResult result = runner().run(inputs.planes);
+    const SimulationResult result = runner().run(inputs);
 
-    std::vector<OutputFile> files =
-        encode_outputs(job.outputs, result.outputs, {arguments_.inputs.picture.invert, inputs.rule, inputs.corner});
+    std::vector<OutputFile> files = encode_outputs(
+        job.outputs, result.outputs, {arguments_.inputs.picture.invert, inputs.rule, inputs.corner});
     if (job.states) files.push_back({*job.states, encode_npy_stack(result.states)});
     write_files(files);
     if (files.empty() && !console_.json) {
@@ -146,13 +152,17 @@ class RunSession {
 
 Action declare_run(Options& options) {
   const auto arguments = std::make_shared<RunArguments>();
-  options.repeated("-o,--output", "[NAME=]FILE", "Write an output; {} stands for each image's name (default: draw it)",
+  options.repeated("-o,--output", "[NAME=]FILE",
+                   "Write an output; {} stands for each image's name (default: draw it)",
                    [&outputs = arguments->outputs](const std::string& path) { outputs.push_back(path); });
-  options.choice("--engine", arguments->run.engine, {{"ode", Engine::ode}, {"dt", Engine::dt}, {"ca", Engine::ca}},
+  options.choice("--engine", arguments->run.engine,
+                 {{"ode", Engine::ode}, {"dt", Engine::dt}, {"ca", Engine::ca}},
                  "Integrate the network (default), iterate its signs, or run the rule");
   Options transient = options.group("The transient");
-  transient.number("--tolerance", arguments->run.simulation.tolerance, 1e-6, 0.1, "Integrate every stage, this accurately (default: 0.001)");
-  transient.number("--until", arguments->run.simulation.until, 0, 1e15, "Stop at this time of the last settle");
+  transient.number("--tolerance", arguments->run.simulation.tolerance, 1e-6, 0.1,
+                   "Integrate every stage, this accurately (default: 0.001)");
+  transient.number("--until", arguments->run.simulation.until, 0, 1e15,
+                   "Stop at this time of the last settle");
   transient.text("--states", "FILE.npy", arguments->states, "Write all states as floats: layer, row, column");
   arguments->program.declare(options, "FILES", "The program, then its inputs, by position or as NAME=FILE");
   declare_input_options(options, arguments->inputs);
