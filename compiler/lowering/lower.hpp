@@ -30,4 +30,7 @@ struct LowerOptions {
 /// Parses and lowers a rule file, whose `name` is its path. A `SourceError` holds every mistake in it.
 Rule lower_rule(SourceFile source, const LowerOptions& options = {});
 
+/// Throws an `InputError` unless `boundary` is off, on, wrap or copy.
+void require_rule_boundary(Boundary boundary);
+
 }  // namespace cellc

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "compiler/lowering/lower.hpp"
+#include "compiler/lowering/value.hpp"
+#include "compiler/syntax/diagnostics.hpp"
+
+namespace cellc {
+
+/// Turns hand-written layers into small networks, and into the `External` nodes that stand for them.
+class HandWritten {
+ public:
+  using Evaluate = std::function<Operand(const syntax::Expression&)>;
+  using IsDefined = std::function<bool(const std::string&)>;
+
+  HandWritten(const LowerOptions& options, GraphBuilder& builder, Diagnostics& diagnostics)
+      : options_(options), builder_(builder), diagnostics_(diagnostics) {}
+
+  /// The plane of each layer. Mistakes in settings are reported.
+  std::vector<Value> add_layers(const syntax::Layers& group, const Evaluate& evaluate,
+                                const IsDefined& is_defined);
+
+  /// `template("file", inputs..., initial: ..., boundary: ...)`.
+  Value add_template(const syntax::Call& call, const std::vector<Operand>& operands);
+
+  /// The blocks that `graph` still uses, numbered afresh.
+  std::vector<Network> finish(PlaneGraph& graph);
+
+ private:
+  struct Block {
+    Network network;
+    std::vector<PlaneId> reads;
+  };
+
+  void apply(const syntax::Setting& setting, Layer& layer, Block& block, const Evaluate& evaluate,
+             const IsDefined& is_defined);
+  PlaneId plane_read(const Operand& operand);
+  std::string input_for(const Operand& operand, Block& block);
+  Boundary boundary_from(const Operand& operand) const;
+  Boundary true_boundary(PlaneId plane) const;
+  std::vector<Value> add_block(Block block);
+
+  const LowerOptions& options_;
+  GraphBuilder& builder_;
+  Diagnostics& diagnostics_;
+  std::vector<Network> networks_;
+};
+
+}  // namespace cellc
