@@ -85,6 +85,8 @@ struct Command {
 
 Command compile_command();
 Command run_command();
+Command verify_command();
+Command explain_command();
 Command export_command();
 
 /// Parses the command line and runs the command that it names.

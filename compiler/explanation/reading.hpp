@@ -62,7 +62,11 @@ struct ReadingOptions {
 /// Runs a valid network's schedule on planes in place of images. It looks at the templates alone.
 Reading read_network(const Network& network, const ReadingOptions& options = {});
 
-/// As in "layer 'edge' has a sum of zero".
+/// The nodes that a pass of `loop` needs, from its first variable on. A variable that is not among them is
+/// only written.
+std::set<PlaneId> read_by_pass(const PlaneGraph& graph, const node::Loop& loop);
+
+/// As in "layer 'edge' may have a sum of zero".
 std::string describe(const Obligation& obligation);
 
 }  // namespace cellc

@@ -11,4 +11,7 @@ namespace cellc {
 /// a call of `hand_written_N`, for reading only.
 std::string print_rule(const PlaneGraph& graph);
 
+/// One expression for `plane`, in terms of the planes that have names.
+std::string print_plane(const PlaneGraph& graph, PlaneId plane);
+
 }  // namespace cellc

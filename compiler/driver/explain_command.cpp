@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "compiler/api/explain.hpp"
+#include "compiler/driver/program_arguments.hpp"
+#include "runtime/support/files.hpp"
+#include "runtime/support/text.hpp"
+
+namespace cellc {
+namespace {
+
+struct ExplainArguments {
+  ProgramArguments program;
+  std::optional<std::string> output;
+};
+
+Json explanation_as_json(const Explanation& explanation) {
+  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
+  Json layers = Json::array();
+  for (const LayerExplanation& layer : explanation.layers) {
+    const bool is_known = layer.initial_state != InitialState::unknown;
+    layers.push_back(
+        {{"name", layer.name},
+         {"class", layer.figures.layer_class},
+         {"robustness", or_null(layer.figures.robustness)},
+         {"settling_time", or_null(layer.figures.settling_time)},
+         {"zero_sums", layer.zero_sums},
+         {"depends_on_initial_state", is_known ? Json(layer.initial_state == InitialState::matters) : Json()},
+         {"keeps_initial_state_where", layer.remembers_where},
+         {"warnings", layer.warnings}});
+  }
+  return {{"layers", layers},
+          {"rule", or_null(explanation.rule)},
+          {"proved", explanation.is_proved},
+          {"rule_with_boundary_off", or_null(explanation.rule_with_boundary_off)},
+          {"notes", explanation.notes}};
+}
+
+void print_layer_explanation(const Console& console, const LayerExplanation& told, const Layer& layer) {
+  console.print(fmt::format("{}: {}\n", told.name, told.figures.layer_class), Console::Tone::strong);
+  console.print(template_table(layer));
+  const auto fact = [&](const std::string& text, Console::Tone tone = Console::Tone::plain) {
+    console.print("  " + text + "\n", tone);
+  };
+  if (told.figures.robustness) fact(fmt::format("robustness {:.3g}%", 100 * *told.figures.robustness));
+  if (told.figures.settling_time) {
+    fact(fmt::format("settling time {:.3g}{}", *told.figures.settling_time,
+                     told.figures.propagates ? " a cell" : ""));
+  }
+  if (told.initial_state == InitialState::ignored) fact("ignores its initial state");
+  if (told.initial_state == InitialState::matters) {
+    fact("depends on its initial state" +
+         (told.remembers_where.empty() ? "" : " where " + join(told.remembers_where, ", or where ")));
+  }
+  for (const std::string& condition : told.zero_sums)
+    fact("warning: the sum is zero where " + condition, Console::Tone::bad);
+  for (const std::string& warning : told.warnings) fact("warning: " + warning, Console::Tone::bad);
+  console.print("\n");
+}
+
+void print_rule_text(const Console& console, const std::string& heading, const std::string& rule) {
+  console.print(heading + "\n", Console::Tone::strong);
+  for (const std::string_view line : split(trim(rule), '\n')) console.print(fmt::format("  {}\n", line));
+}
+
+void print_explanation(const Console& console, const Explanation& explanation, const Network& network) {
+  for (std::size_t i = 0; i < network.layers.size(); ++i)
+    print_layer_explanation(console, explanation.layers[i], network.layers[i]);
+  if (explanation.rule) {
+    print_rule_text(console,
+                    explanation.is_proved ? "On binary images it is this rule (proved):"
+                                          : "On binary images it reads as this rule:",
+                    *explanation.rule);
+  } else {
+    console.print("No rule says what it does.\n", Console::Tone::strong);
+  }
+  if (explanation.outline) print_rule_text(console, "In outline:", *explanation.outline);
+  for (const std::string& note : explanation.notes) console.print(note + "\n");
+  if (explanation.rule_with_boundary_off)
+    print_rule_text(console, "With --boundary off it would be:", *explanation.rule_with_boundary_off);
+}
+
+int explain_program(const ExplainArguments& arguments, const Console& console) {
+  arguments.program.refuse_other_files();
+  const Program program = arguments.program.load(console);
+  const Network network = compile(program, arguments.program.compile);
+  const Explanation explanation =
+      explain(network, network.discrete_time ? program.options.steps : std::nullopt);
+  if (arguments.output && explanation.rule) write_file(*arguments.output, *explanation.rule);
+
+  if (console.json) {
+    console.print_json(explanation_as_json(explanation));
+  } else {
+    print_explanation(console, explanation, network);
+  }
+  if (!arguments.output || explanation.rule) return 0;
+  console.note(
+      fmt::format("cellc: '{}' is not written, as '{}' has no rule", *arguments.output, program.name));
+  return 1;
+}
+
+}  // namespace
+
+Command explain_command() {
+  return {"explain",
+          "Say what existing templates do, as a rule where there is one",
+          {"cellc explain EDGE.tem", "cellc explain HOLE.tem --boundary off -o holes.ca",
+           "cellc explain net.json --json"},
+          [](Options& options) -> Action {
+            const auto arguments = std::make_shared<ExplainArguments>();
+            options.text("-o,--output", "RULE.ca", arguments->output,
+                         "Write the rule, to compile a robust replacement");
+            arguments->program.declare(options, "NETWORK",
+                                       "A network or template file, or a rule to compile first");
+            return [arguments](const Console& console) { return explain_program(*arguments, console); };
+          }};
+}
+
+}  // namespace cellc

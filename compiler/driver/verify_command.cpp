@@ -1,0 +1,227 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "compiler/api/verify.hpp"
+#include "compiler/driver/program_arguments.hpp"
+#include "runtime/grid/picture_file.hpp"
+#include "runtime/support/text.hpp"
+
+namespace cellc {
+namespace {
+
+constexpr Size largest_drawing{64, 48};
+
+struct VerifyArguments {
+  ProgramArguments program;
+  InputOptions inputs;
+  std::optional<std::string> network;
+  std::optional<std::string> counterexample;
+  std::optional<double> weight_mismatch;
+  std::optional<double> capacitance_mismatch;
+  std::optional<int> trials;
+  std::int64_t seed = 0;
+};
+
+/// '#' is on, '.' is off, and '?' is not saturated.
+std::vector<std::string> rows_of_cells(const Plane& plane) {
+  const GrayPlane values = to_gray(plane);
+  std::vector<std::string> rows(values.height());
+  for (int y = 0; y < values.height(); ++y) {
+    for (int x = 0; x < values.width(); ++x)
+      rows[y] += std::abs(values.at(x, y)) < 0.95 ? '?' : values.at(x, y) > 0 ? '#' : '.';
+  }
+  return rows;
+}
+
+std::string draw_counterexample(const Counterexample& found, const std::vector<std::string>& names) {
+  const Size size = size_of(found.expected);
+  if (size.width > largest_drawing.width || size.height > largest_drawing.height) {
+    return "It is too large to draw; --counterexample FOLDER writes it.\n";
+  }
+  std::vector<std::string> lines(size.height + 1);
+  const auto add = [&](const std::string& heading, const Plane& plane) {
+    std::vector<std::string> rows = rows_of_cells(plane);
+    rows.insert(rows.begin(), heading);
+    const std::size_t width = std::max<std::size_t>(heading.size(), size.width);
+    for (std::size_t y = 0; y < lines.size(); ++y) lines[y] += fmt::format("  {:<{}} ", rows[y], width);
+  };
+  for (std::size_t i = 0; i < names.size(); ++i)
+    add(names.size() == 1 ? "input" : "input " + names[i], found.inputs[i]);
+  add("expected", found.expected);
+  if (found.got) add("got", *found.got);
+  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
+  return join(lines, "\n") + "\n";
+}
+
+void print_verification(const Console& console, const Verification& result,
+                        const std::vector<std::string>& names) {
+  const std::string images =
+      counted(result.images, "image") +
+      (result.examples == 0 ? "" : fmt::format(", with {}", counted(result.examples, "example")));
+  if (const std::optional<Counterexample>& found = result.counterexample) {
+    console.print(fmt::format("refuted: {}\n", found->fault), Console::Tone::bad);
+    console.print(fmt::format("This {} counterexample comes from {}, and simulation confirms it.\n\n{}",
+                              to_string(size_of(found->expected)), found->origin,
+                              draw_counterexample(*found, names)));
+    if (!result.reasons.empty()) console.print("\nWhere the proof failed:\n");
+  } else if (result.verdict == Verdict::proved) {
+    console.print("proved: the network computes the rule on every image of every size\n",
+                  Console::Tone::good);
+    console.print(fmt::format("Simulation agrees on {}.\n", images));
+  } else {
+    console.print(fmt::format("tested: simulation agrees with the rule on {}\n", images),
+                  Console::Tone::strong);
+    console.print("What stands in the way of a proof:\n");
+  }
+  for (const std::string& reason : result.reasons) console.print(fmt::format("  {}\n", reason));
+}
+
+void print_yield(const Console& console, const Yield& yield, const YieldOptions& options) {
+  console.print(
+      fmt::format("\nyield {:.1f}%: {} of {} had no wrong cell (95% confidence: {:.1f}% to {:.1f}%)\n",
+                  100.0 * yield.passed / yield.trials, yield.passed, counted(yield.trials, "trial"),
+                  100 * yield.interval.low, 100 * yield.interval.high),
+      Console::Tone::strong);
+  console.print(fmt::format("Weights were off by up to {:g}% and capacitances by up to {:g}%, on {} ({}).\n",
+                            100 * options.weights, 100 * options.capacitance, yield.image,
+                            to_string(yield.size)));
+  const std::string cause =
+      yield.failures_alone == 0
+          ? "the least robust"
+          : fmt::format("whose errors alone fail {} of {} replayed", yield.failures_alone,
+                        counted(yield.failures_replayed, "failure"));
+  console.print(fmt::format("The weakest layer is '{}', {}.\n", yield.weakest_layer, cause));
+}
+
+Json verification_as_json(const Verification& result, const std::vector<std::string>& names) {
+  Json report{{"verdict", to_string(result.verdict)},
+              {"reasons", result.reasons},
+              {"images", result.images},
+              {"examples", result.examples}};
+  if (const std::optional<Counterexample>& found = result.counterexample) {
+    Json inputs = Json::object();
+    for (std::size_t i = 0; i < names.size(); ++i) inputs[names[i]] = rows_of_cells(found->inputs[i]);
+    report["counterexample"] = {{"fault", found->fault},
+                                {"origin", found->origin},
+                                {"inputs", inputs},
+                                {"output", found->output},
+                                {"expected", rows_of_cells(found->expected)},
+                                {"got", found->got ? Json(rows_of_cells(*found->got)) : Json()}};
+  }
+  return report;
+}
+
+Json yield_as_json(const Yield& yield, const YieldOptions& options) {
+  return {{"weights", options.weights},
+          {"capacitance", options.capacitance},
+          {"trials", yield.trials},
+          {"passed", yield.passed},
+          {"yield", static_cast<double>(yield.passed) / yield.trials},
+          {"interval", {yield.interval.low, yield.interval.high}},
+          {"weakest_layer", yield.weakest_layer},
+          {"width", yield.size.width},
+          {"height", yield.size.height}};
+}
+
+std::vector<TrialImage> load_trial_images(const VerifyArguments& arguments, const Program& program,
+                                          const Console& console) {
+  std::vector<TrialImage> images;
+  const std::vector<std::string> names = input_names(program);
+  std::vector<NamedFile> files;
+  for (const std::string& argument : arguments.program.other_files())
+    files.push_back(parse_named_file(argument, names));
+  if (arguments.program.initial_image && names.size() > 1)
+    files.push_back({names.back(), *arguments.program.initial_image});
+  for (const std::vector<NamedFile>& inputs : part_into_cases(files, names.size())) {
+    Program placed = program;  // A pattern may choose a boundary, but all images must meet one rule.
+    images.push_back({fmt::format("'{}'", inputs.back().path.string()),
+                      load_inputs(console, placed, inputs, arguments.inputs).planes});
+  }
+  return images;
+}
+
+Program load_rule_to_verify(ProgramArguments arguments, const std::optional<Program>& candidate,
+                            const Console& console) {
+  if (candidate) {
+    const bool is_rule_file = !arguments.rule_string && !arguments.positionals.empty() &&
+                              lower_case(arguments.positionals[0]).ends_with(".ca");
+    arguments.program = options_beside(*candidate, arguments.program, !is_rule_file);
+  }
+  return arguments.load(console);
+}
+
+void write_counterexample(const VerifyArguments& arguments, const Counterexample& found,
+                          const std::vector<std::string>& names) {
+  std::error_code failure;
+  std::filesystem::create_directories(*arguments.counterexample, failure);
+  if (failure)
+    throw InputError(
+        fmt::format("cannot make the folder '{}': {}", *arguments.counterexample, failure.message()));
+  write_files(counterexample_files(found, names, *arguments.counterexample, arguments.inputs.picture.invert));
+}
+
+int verify_program(const VerifyArguments& arguments, const Console& console) {
+  const bool wants_yield = arguments.weight_mismatch || arguments.capacitance_mismatch;
+  if (arguments.trials && !wants_yield)
+    throw InputError("--trials needs --mismatch or --mismatch-capacitance");
+  std::optional<Program> candidate;
+  if (arguments.network) candidate = load_candidate(*arguments.network, arguments.program.program);
+  const Program program = load_rule_to_verify(arguments.program, candidate, console);
+  const Rule& rule = rule_of(program, "verify, unless it is given by --network,");
+  const std::vector<std::string> names = input_names(program);
+  VerifyOptions options{.images = load_trial_images(arguments, program, console),
+                        .seed = static_cast<std::uint64_t>(arguments.seed)};
+  const Network network = compile(candidate ? *candidate : program, arguments.program.compile);
+  if (network.discrete_time) options.steps = arguments.program.program.steps;
+
+  const Verification result = verify(rule, network, options);
+  if (result.counterexample && arguments.counterexample)
+    write_counterexample(arguments, *result.counterexample, names);
+  Json report = verification_as_json(result, names);
+  if (!console.json) print_verification(console, result, names);
+  if (wants_yield && !result.counterexample) {
+    YieldOptions yield_options{arguments.weight_mismatch.value_or(0),
+                               arguments.capacitance_mismatch.value_or(0)};
+    if (arguments.trials) yield_options.trials = *arguments.trials;
+    const Yield yield = measure_yield(rule, network, yield_options, options);
+    report["mismatch"] = yield_as_json(yield, yield_options);
+    if (!console.json) print_yield(console, yield, yield_options);
+  }
+  if (console.json) console.print_json(report);
+  return result.verdict == Verdict::refuted ? 1 : 0;
+}
+
+Action declare_verify(Options& options) {
+  const auto arguments = std::make_shared<VerifyArguments>();
+  options.text("--network", "FILE", arguments->network,
+               "Check this network, template or rule file, not the compiled rule");
+  options.text("--counterexample", "FOLDER", arguments->counterexample,
+               "If it is refuted, write each input there as NAME.pbm");
+  options.integer("--seed", arguments->seed, std::int64_t{0}, std::numeric_limits<std::int64_t>::max(),
+                  "For the generated images and the mismatch (default: 0)");
+  Options mismatch = options.group("Mismatch");
+  mismatch.number("--mismatch", arguments->weight_mismatch, 0, 1,
+                  "Put each weight of each cell off by up to this share");
+  mismatch.number("--mismatch-capacitance", arguments->capacitance_mismatch, 0, 0.99,
+                  "Likewise each capacitance");
+  mismatch.integer("--trials", arguments->trials, 1, 1'000'000,
+                   "How many imperfect copies to simulate (default: 200)");
+  arguments->program.declare(options, "FILES", "The rule, then any images of your own to simulate");
+  declare_input_options(options, arguments->inputs);
+  return [arguments](const Console& console) { return verify_program(*arguments, console); };
+}
+
+}  // namespace
+
+Command verify_command() {
+  return {"verify",
+          "Prove that a network computes a rule, or find an image that breaks it",
+          {"cellc verify rules/holes.ca scan.png",
+           "cellc verify rules/corners.ca --network CORNER.tem --counterexample found",
+           "cellc verify --rule B3/S23 --mismatch 0.03 --trials 200"},
+          declare_verify};
+}
+
+}  // namespace cellc

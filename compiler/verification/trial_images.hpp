@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "compiler/verification/verify.hpp"
+#include "runtime/support/random.hpp"
+
+namespace cellc {
+
+/// A 34x48 image in which each of the 512 3x3 neighbourhoods occurs, away from the edge.
+BitPlane every_neighbourhood_image();
+
+/// Makes inputs for a network whose inputs are paired with the rule's, no larger than its `max_size`.
+class TrialImageMaker {
+ public:
+  TrialImageMaker(const Rule& rule, const Network& network, std::uint64_t seed);
+
+  /// Thin grids, blank ones, noise, shapes, corridors and every neighbourhood, smallest first.
+  std::vector<TrialImage> basic_set();
+  /// More and larger ones, for when there is no proof.
+  std::vector<TrialImage> further_set();
+  TrialImage every_neighbourhood();
+  /// The images themselves, and the same away from the edge.
+  std::vector<TrialImage> round_suspect(const std::vector<BitPlane>& images) const;
+
+ private:
+  Size fitted(Size size) const;
+  /// `first` is the first input, and the others are noise.
+  TrialImage with_first(std::string origin, const BitPlane& first);
+  TrialImage noise(std::string origin, Size size, double density);
+  BitPlane shapes(Size size);
+  Plane as_input(std::size_t index, const BitPlane& image);
+
+  std::vector<bool> is_gray_;
+  std::optional<Size> max_size_;
+  int side_ = 0;
+  Random random_;
+};
+
+/// The part of `plane` from `corner` on. Cells beyond the plane are `fill`.
+Plane cut_out(const Plane& plane, Offset corner, Size size, bool fill = false);
+
+}  // namespace cellc

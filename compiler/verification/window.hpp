@@ -1,0 +1,30 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "compiler/verification/satisfy.hpp"
+#include "compiler/verification/term.hpp"
+
+namespace cellc::prover {
+
+/// A statement about every cell of every grid.
+struct CellClaim {
+  enum class Relation { equals, implies };
+
+  Literal left;
+  Relation relation = Relation::equals;
+  Literal right;
+};
+
+enum class Effort { quick, thorough };
+
+/// One image for each input, on which a claim may fail.
+using Suspect = std::vector<BitPlane>;
+
+/// Looks for a cell that breaks `claim`, among the cells that the two sides read. Of a fixed point it knows
+/// only that it equals its body, so a suspect may be innocent; `Impossible` is a proof.
+std::variant<Impossible, Undecided, Suspect> find_exception(const Terms& terms, const CellClaim& claim,
+                                                            Effort effort);
+
+}  // namespace cellc::prover
