@@ -10,25 +10,13 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "runtime/grid/lanes-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace cellc::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
 using Word = BitPlane::Word;
 static_assert(std::endian::native == std::endian::little, "a row's words are also read as bytes");
-
-/// At most a word's worth of lanes, so that a comparison never straddles two words.
-template <typename T>
-using WordTag = hn::CappedTag<T, 64>;
-
-/// Calls `step(tag, index)` with whole vectors, and then with single lanes for what is left.
-template <typename T, typename Step>
-HWY_INLINE void for_each_vector(std::size_t count, Step step) {
-  const WordTag<T> whole;
-  std::size_t i = 0;
-  for (; i + hn::Lanes(whole) <= count; i += hn::Lanes(whole)) step(whole, i);
-  for (; i < count; ++i) step(hn::CappedTag<T, 1>(), i);
-}
 
 template <bool Above, typename T>
 BitPlane compare_cells(const T* cells, Size size, T threshold) {
