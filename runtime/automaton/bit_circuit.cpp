@@ -7,16 +7,19 @@ namespace cellc::bitwise {
 namespace {
 
 /// The table of a gate on `operands`, as a function of `variables`. Operands that are not among them are off.
-unsigned table_over(unsigned table, const std::array<Signal, 3>& operands, const std::array<Signal, 3>& variables) {
+unsigned table_over(unsigned table, const std::array<Signal, 3>& operands,
+                    const std::array<Signal, 3>& variables) {
   constexpr std::array<unsigned, 4> columns = {0xAA, 0xCC, 0xF0, 0};
   std::array<unsigned, 3> values{};
   for (int i = 0; i < 3; ++i) {
     const auto* place = std::find(variables.begin(), variables.end(), operands[i] ^ operands[i].inverted);
-    values[i] = (operands[i].is_constant() ? 0 : columns[place - variables.begin()]) ^ (operands[i].inverted ? 0xFF : 0);
+    values[i] = (operands[i].is_constant() ? 0 : columns[place - variables.begin()]) ^
+                (operands[i].inverted ? 0xFF : 0);
   }
   unsigned result = 0;
   for (unsigned row = 0; row < 8; ++row) {
-    const unsigned index = (values[0] >> row & 1U) | (values[1] >> row & 1U) << 1U | (values[2] >> row & 1U) << 2U;
+    const unsigned index =
+        (values[0] >> row & 1U) | (values[1] >> row & 1U) << 1U | (values[2] >> row & 1U) << 2U;
     result |= (table >> index & 1U) << row;
   }
   return result;

@@ -58,8 +58,8 @@ struct Op {
 
 /// A program of loads, sideways shifts and three-input gates, each over a whole plane.
 ///
-/// No operation stands twice, even for different rows: a gate on the row above is the same gate, read one row up.
-/// That is how a sum over a box comes to add each row only once.
+/// No operation stands twice, even for different rows: a gate on the row above is the same gate, read one row
+/// up. That is how a sum over a box comes to add each row only once.
 class Circuit {
  public:
   explicit Circuit(Boundary::Kind boundary) : boundary_(boundary), ops_(1) {}

@@ -102,8 +102,9 @@ class Evaluation {
       for (const PlaneId id : step.stored) outputs.push_back(translator.read(id));
       program = programs_.try_emplace(step.nodes.front(), std::move(translator).finish(outputs), size_).first;
     }
-    require_memory(static_cast<double>(size_.cells()) / 8 * static_cast<double>(values_.size() + step.stored.size()),
-                   "this rule");
+    require_memory(
+        static_cast<double>(size_.cells()) / 8 * static_cast<double>(values_.size() + step.stored.size()),
+        "this rule");
     std::vector<BitPlane> planes;
     while (planes.size() < step.stored.size()) planes.emplace_back(size_);
     program->second.run(sources_, planes);
@@ -129,7 +130,9 @@ class Evaluation {
   }
 
   void run_loop(PlaneId id, const node::Loop& loop) {
-    const auto is_local = [&](PlaneId inner) { return std::holds_alternative<node::Local>(graph_.nodes[inner].operation); };
+    const auto is_local = [&](PlaneId inner) {
+      return std::holds_alternative<node::Local>(graph_.nodes[inner].operation);
+    };
     const auto is_gray = [&](PlaneId plane) { return values_.contains(plane) && values_[plane].size() > 1; };
     const auto carries_gray = [&](const node::Carried& c) { return is_gray(c.entry) || is_gray(c.next); };
     const bool plain = std::all_of(scopes_.inside[id].begin(), scopes_.inside[id].end(), is_local) &&
@@ -139,7 +142,8 @@ class Evaluation {
   }
 
   std::optional<std::int64_t> run_local_loop(PlaneId id, const node::Loop& loop) {
-    bitwise::Iteration& iteration = iterations_.try_emplace(id, graph_, scopes_.inside[id], loop.carried, size_).first->second;
+    bitwise::Iteration& iteration =
+        iterations_.try_emplace(id, graph_, scopes_.inside[id], loop.carried, size_).first->second;
     std::vector<BitPlane> state;
     for (const node::Carried& carried : loop.carried) state.push_back(*sources_[carried.entry]);
     const auto period = bitwise::drive_loop(state, loop.passes, [&](std::int64_t most, std::int64_t hint) {

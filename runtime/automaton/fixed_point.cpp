@@ -1,8 +1,8 @@
-// Iterating the body from all off reaches the least fixed point, but only a cell further with each pass. So ask
-// the body where a single neighbour is enough to turn a cell on. Since it is monotone, that move stays open whatever
-// else is on, and a flood may make all such moves at once without passing the fixed point. For propagation the
-// flood is the whole answer; the passes check it, and do whatever takes several neighbours or crosses the edge.
-// A greatest fixed point is the same with on and off exchanged.
+// Iterating the body from all off reaches the least fixed point, but only a cell further with each pass. So
+// ask the body where a single neighbour is enough to turn a cell on. Since it is monotone, that move stays
+// open whatever else is on, and a flood may make all such moves at once without passing the fixed point. For
+// propagation the flood is the whole answer; the passes check it, and do whatever takes several neighbours or
+// crosses the edge. A greatest fixed point is the same with on and off exchanged.
 #include "runtime/automaton/fixed_point.hpp"
 
 #include <algorithm>
@@ -55,7 +55,8 @@ Signal probe(Translator& translator, const PlaneGraph& graph, const node::FixedP
       std::vector<Signal> inputs;
       for (const Tap& tap : local.taps) {
         const Offset offset = place + tap.offset;
-        inputs.push_back(reads.contains(tap.plane) ? values[{tap.plane, offset}] : translator.read(tap.plane, offset));
+        inputs.push_back(reads.contains(tap.plane) ? values[{tap.plane, offset}]
+                                                   : translator.read(tap.plane, offset));
       }
       values[{id, place}] = build_local(translator.circuit(), local, inputs);
     }
@@ -105,7 +106,8 @@ void FixedPointSolver::find_moves(const PlaneGraph& graph, std::span<const Plane
 }
 
 std::vector<BitPlane> FixedPointSolver::work_out_gates(const PlaneTable& sources) const {
-  require_memory(static_cast<double>(size_.cells()) / 8 * static_cast<double>(gate_count_ + 3), "this propagation");
+  require_memory(static_cast<double>(size_.cells()) / 8 * static_cast<double>(gate_count_ + 3),
+                 "this propagation");
   std::vector<BitPlane> gates;
   while (gates.size() < gate_count_) gates.emplace_back(size_);
   if (!gates.empty()) gate_program_->run(sources, gates);

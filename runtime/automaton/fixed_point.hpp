@@ -13,8 +13,8 @@ namespace cellc::bitwise {
 class FixedPointSolver {
  public:
   /// `body` is the nodes between the variable and its new value.
-  FixedPointSolver(const PlaneGraph& graph, const node::FixedPoint& fixed_point, std::span<const PlaneId> body,
-                   Size size);
+  FixedPointSolver(const PlaneGraph& graph, const node::FixedPoint& fixed_point,
+                   std::span<const PlaneId> body, Size size);
 
   /// `sources` must hold the planes that the body reads from outside.
   BitPlane solve(PlaneTable& sources);

@@ -1,6 +1,6 @@
-// The order of the moves does not change where they end. So one sweep down and one up, on vectors, take all that
-// lies in a straight enough line, and a queue of changed words follows what winds, at a cost that is its length.
-// Along a row, a whole run of open cells is crossed at once.
+// The order of the moves does not change where they end. So one sweep down and one up, on vectors, take all
+// that lies in a straight enough line, and a queue of changed words follows what winds, at a cost that is its
+// length. Along a row, a whole run of open cells is crossed at once.
 #include <algorithm>
 #include <cstdint>
 #include <mutex>
@@ -53,12 +53,14 @@ HWY_INLINE void spread_in_words(D d, Word* cells, const Word* open, Word enterin
 
 template <bool East>
 void spread_along_row(Word* row, const Word* open, std::size_t words) {
-  for_each_vector<Word>(words, [&](auto d, std::size_t i) HWY_ATTR { spread_in_words<East>(d, row + i, open + i); });
+  for_each_vector<Word>(words,
+                        [&](auto d, std::size_t i) HWY_ATTR { spread_in_words<East>(d, row + i, open + i); });
   // Then from word to word, in the direction of travel.
   for_each_vector<Word>(words - 1, [&](auto d, std::size_t done) HWY_ATTR {
     const std::size_t lanes = hn::Lanes(d);
     const std::size_t first = East ? done + 1 : words - 1 - done - lanes;
-    const auto entering = East ? hn::ShiftRight<63>(hn::LoadU(d, row + first - 1)) : hn::ShiftLeft<63>(hn::LoadU(d, row + first + 1));
+    const auto entering = East ? hn::ShiftRight<63>(hn::LoadU(d, row + first - 1))
+                               : hn::ShiftLeft<63>(hn::LoadU(d, row + first + 1));
     const auto gained = hn::AndNot(hn::LoadU(d, row + first), hn::And(entering, hn::LoadU(d, open + first)));
     if (hn::AllTrue(d, hn::Eq(gained, hn::Zero(d)))) return;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
@@ -75,7 +77,8 @@ void spread_between_rows(const Word* from, int dx, const Word* open, std::size_t
     for_each_vector<Word>(count, [&](auto d, std::size_t i) HWY_ATTR {
       const auto cells = hn::LoadU(d, from + source + i);
       const auto moved = right > 0 ? hn::ShiftRightSame(cells, right) : hn::ShiftLeftSame(cells, -right);
-      hn::StoreU(hn::OrAnd(hn::LoadU(d, row + target + i), moved, hn::LoadU(d, open + target + i)), d, row + target + i);
+      hn::StoreU(hn::OrAnd(hn::LoadU(d, row + target + i), moved, hn::LoadU(d, open + target + i)), d,
+                 row + target + i);
     });
   };
   add(0, 0, words, dx);
@@ -87,7 +90,11 @@ void spread_between_rows(const Word* from, int dx, const Word* open, std::size_t
 class RowsFlood {
  public:
   RowsFlood(BitPlane& reached, std::span<const Move> moves, int top, int bottom)
-      : reached_(reached), moves_(moves), top_(top), bottom_(bottom), words_(reached.words_per_row()),
+      : reached_(reached),
+        moves_(moves),
+        top_(top),
+        bottom_(bottom),
+        words_(reached.words_per_row()),
         is_queued_(static_cast<std::size_t>(bottom - top) * words_) {
     for (const Move& move : moves) {
       if (move.from == Offset{-1, 0}) open_eastwards_ = move.gate;
@@ -95,7 +102,8 @@ class RowsFlood {
     }
   }
 
-  /// Afterwards only words that changed on the way up may have moves left, unless some move leaps along its row.
+  /// Afterwards only words that changed on the way up may have moves left, unless some move leaps along its
+  /// row.
   void sweep() {
     const bool leaps = std::any_of(moves_.begin(), moves_.end(), [](const Move& move) {
       return move.from.dy == 0 && std::abs(move.from.dx) > 1;

@@ -1,5 +1,6 @@
-// A rule arrives as many small nodes, each with gates of its own. The gates that serve only one later gate form
-// a cone. If the cone reads few signals, it is one small table, which often needs fewer gates than its parts.
+// A rule arrives as many small nodes, each with gates of its own. The gates that serve only one later gate
+// form a cone. If the cone reads few signals, it is one small table, which often needs fewer gates than its
+// parts.
 #include "runtime/automaton/gate_merging.hpp"
 
 #include <algorithm>
@@ -26,7 +27,8 @@ SmallTable table_of_cone(const Circuit& circuit, const Cone& cone) {
     const Op& op = circuit.ops()[gate->op];
     std::array<SmallTable, 3> operands{};
     for (std::size_t i = 0; i < op.inputs().size(); ++i) {
-      operands[i] = values[std::find(known.begin(), known.end(), op.operands[i].below(gate->dy)) - known.begin()];
+      operands[i] =
+          values[std::find(known.begin(), known.end(), op.operands[i].below(gate->dy)) - known.begin()];
     }
     SmallTable value = 0;
     for (int row = 0; row < 8; ++row) {
@@ -49,7 +51,8 @@ std::optional<Cone> best_cone(const Circuit& circuit, const std::vector<int>& us
   while (cone.gates.size() < most_cone_gates) {
     const auto next = std::find_if(reads.rbegin(), reads.rend(), [&](const auto& read) {
       const Op& op = circuit.ops()[read.first.op];
-      return op.kind == Op::Kind::gate && read.second == uses[read.first.op] && (!op.bounded || cone.gates.empty());
+      return op.kind == Op::Kind::gate && read.second == uses[read.first.op] &&
+             (!op.bounded || cone.gates.empty());
     });
     if (next == reads.rend()) break;
     const Signal gate = cone.gates.emplace_back(next->first);
@@ -97,7 +100,8 @@ Formula merge_gates(const Formula& formula) {
       for (Signal& leaf : cone->second.leaves) leaf = image(leaf);
       images[id] = build_small(circuit, cone->second.table, cone->second.leaves);
     } else {
-      images[id] = circuit.gate(op.table, image(op.operands[0]), image(op.operands[1]), image(op.operands[2]));
+      images[id] =
+          circuit.gate(op.table, image(op.operands[0]), image(op.operands[1]), image(op.operands[2]));
     }
     if (op.bounded) images[id] = circuit.bounded(images[id], op.edge);
   }

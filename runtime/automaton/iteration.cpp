@@ -42,8 +42,8 @@ void make_planes(std::vector<BitPlane>& planes, std::size_t count, Size size) {
 
 }  // namespace
 
-Iteration::Iteration(const PlaneGraph& graph, std::span<const PlaneId> body, std::vector<node::Carried> carried,
-                     Size size)
+Iteration::Iteration(const PlaneGraph& graph, std::span<const PlaneId> body,
+                     std::vector<node::Carried> carried, Size size)
     : graph_(graph),
       body_(body),
       carried_(std::move(carried)),
@@ -55,7 +55,8 @@ Formula Iteration::unroll(int passes) const {
   Translator translator(graph_, body_);
   std::vector<Signal> next(carried_.size());
   for (int pass = 0; pass < passes; ++pass) {
-    for (std::size_t i = 0; pass > 0 && i < next.size(); ++i) translator.define(carried_[i].variable, next[i]);
+    for (std::size_t i = 0; pass > 0 && i < next.size(); ++i)
+      translator.define(carried_[i].variable, next[i]);
     for (const PlaneId id : body_) translator.translate(id);
     for (std::size_t i = 0; i < next.size(); ++i) next[i] = translator.read(carried_[i].next);
   }
@@ -74,7 +75,7 @@ void Iteration::sweep(const StripProgram& program, std::vector<BitPlane>& state,
 
 std::int64_t Iteration::advance_dense(std::vector<BitPlane>& state, PlaneTable& sources, std::int64_t most) {
   // A light rule waits on memory unless each sweep does several passes.
-  const int depth = getenv("G") ? atoi(getenv("G")) : words_ < 1024 ? 1 : std::clamp(64 / (one_pass_.operations() + 1), 1, 8);
+  const int depth = words_ < 1024 ? 1 : std::clamp(64 / (one_pass_.operations() + 1), 1, 8);
   const std::int64_t sweeps = std::min(most / depth, most_sweeps_unchecked);
   if (sweeps > 0 && depth > 1 && !several_passes_) several_passes_.emplace(unroll(depth), size_);
   for (std::int64_t i = 0; i < sweeps; ++i) sweep(depth > 1 ? *several_passes_ : one_pass_, state, sources);
@@ -103,7 +104,8 @@ bool Iteration::prepare_sparse() {
     targets.push_back(carried.variable);
     outputs.push_back(stored.read(carried.next));
   }
-  sparse_.emplace(std::move(stored).finish(std::move(outputs)), std::move(targets), std::ssize(carried_), size_);
+  sparse_.emplace(std::move(stored).finish(std::move(outputs)), std::move(targets), std::ssize(carried_),
+                  size_);
   stage_program_.emplace(std::move(direct).finish(std::move(stage_values)), size_);
   make_planes(stage_planes_, stages_->size(), size_);
   return true;
@@ -115,7 +117,8 @@ Advance Iteration::advance_sparse(std::vector<BitPlane>& state, PlaneTable& sour
   if (!stage_planes_.empty()) stage_program_->run(sources, stage_planes_);
   point_at(state, sources);
   std::vector<BitPlane*> planes;
-  for (std::size_t i = 0; i < stage_planes_.size(); ++i) sources[(*stages_)[i]] = planes.emplace_back(&stage_planes_[i]);
+  for (std::size_t i = 0; i < stage_planes_.size(); ++i)
+    sources[(*stages_)[i]] = planes.emplace_back(&stage_planes_[i]);
   for (BitPlane& plane : state) planes.push_back(&plane);
   changes.insert(changes.begin(), stage_planes_.size(), {});
 
@@ -139,7 +142,8 @@ Advance Iteration::advance(std::vector<BitPlane>& state, PlaneTable& sources, st
   for (std::size_t i = 0; i < state.size(); ++i) changes.push_back(find_changes(before_[i], state[i], few));
   const std::int64_t changed = count_changes(changes);
   if (changed == 0 || most == 1) return {1, changed == 0};
-  if (changed > few || !prepare_sparse()) return {1 + advance_dense(state, sources, std::min(most, most_swept) - 1)};
+  if (changed > few || !prepare_sparse())
+    return {1 + advance_dense(state, sources, std::min(most, most_swept) - 1)};
   const Advance sparse = advance_sparse(state, sources, std::move(changes), most - 1);
   return {1 + sparse.passes, sparse.stable};
 }

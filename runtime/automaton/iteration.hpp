@@ -17,23 +17,25 @@ struct Advance {
   bool stable = false;  ///< The last of them changed nothing.
 };
 
-/// The passes of a loop whose body is all `Local` nodes. It runs them in the cheapest way for the moment: several
-/// to a sweep of the grid while much changes, and word by word while little does.
+/// The passes of a loop whose body is all `Local` nodes. It runs them in the cheapest way for the moment:
+/// several to a sweep of the grid while much changes, and word by word while little does.
 class Iteration {
  public:
-  Iteration(const PlaneGraph& graph, std::span<const PlaneId> body, std::vector<node::Carried> carried, Size size);
+  Iteration(const PlaneGraph& graph, std::span<const PlaneId> body, std::vector<node::Carried> carried,
+            Size size);
 
-  /// Takes `state`, one plane for each variable, on by at least one pass and at most `most`. It sweeps the grid
-  /// for at most `most_swept` of them. `sources` must hold the planes that the body reads from outside.
-  Advance advance(std::vector<BitPlane>& state, PlaneTable& sources, std::int64_t most, std::int64_t most_swept);
+  /// Takes `state`, one plane for each variable, on by at least one pass and at most `most`. It sweeps the
+  /// grid for at most `most_swept` of them. `sources` must hold the planes that the body reads from outside.
+  Advance advance(std::vector<BitPlane>& state, PlaneTable& sources, std::int64_t most,
+                  std::int64_t most_swept);
 
  private:
   Formula unroll(int passes) const;
   void sweep(const StripProgram& program, std::vector<BitPlane>& state, PlaneTable& sources);
   void point_at(const std::vector<BitPlane>& state, PlaneTable& sources) const;
   bool prepare_sparse();
-  Advance advance_sparse(std::vector<BitPlane>& state, PlaneTable& sources, std::vector<std::vector<Change>> changes,
-                         std::int64_t most);
+  Advance advance_sparse(std::vector<BitPlane>& state, PlaneTable& sources,
+                         std::vector<std::vector<Change>> changes, std::int64_t most);
   std::int64_t advance_dense(std::vector<BitPlane>& state, PlaneTable& sources, std::int64_t most);
 
   const PlaneGraph& graph_;

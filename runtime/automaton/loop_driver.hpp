@@ -10,12 +10,13 @@
 
 namespace cellc::bitwise {
 
-/// Takes `state` through a loop of so many `passes`, or without a number until it is stable. If it never can be,
-/// the result is the period of its cycle. A counted loop skips whole turns of a cycle.
+/// Takes `state` through a loop of so many `passes`, or without a number until it is stable. If it never can
+/// be, the result is the period of its cycle. A counted loop skips whole turns of a cycle.
 ///
 /// `advance(most, hint)` does from one to `most` passes; more than `hint` of them may well be wasted.
 template <typename State, typename AdvanceState>
-std::optional<std::int64_t> drive_loop(State& state, std::optional<std::int64_t> passes, AdvanceState advance) {
+std::optional<std::int64_t> drive_loop(State& state, std::optional<std::int64_t> passes,
+                                       AdvanceState advance) {
   const Progress progress("running the rule");
   std::int64_t left = passes.value_or(std::numeric_limits<std::int64_t>::max());
   Recurrence<State> recurrence;

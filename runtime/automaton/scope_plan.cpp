@@ -40,8 +40,8 @@ std::size_t length_of_step(const PlaneGraph& graph, std::span<const PlaneId> nod
 
 }  // namespace
 
-std::vector<PlanStep> plan_scope(const PlaneGraph& graph, const Scopes& scopes, std::span<const PlaneId> nodes,
-                                 std::span<const PlaneId> results) {
+std::vector<PlanStep> plan_scope(const PlaneGraph& graph, const Scopes& scopes,
+                                 std::span<const PlaneId> nodes, std::span<const PlaneId> results) {
   std::vector<PlanStep> steps;
   std::unordered_map<PlaneId, std::size_t> last_reader;
   const auto note_read = [&](PlaneId id) { last_reader[id] = steps.size(); };

@@ -15,7 +15,7 @@ struct PlanStep {
 };
 
 /// Cuts the nodes of one scope into steps, so that a plane takes memory only while it is needed.
-std::vector<PlanStep> plan_scope(const PlaneGraph& graph, const Scopes& scopes, std::span<const PlaneId> nodes,
-                                 std::span<const PlaneId> results);
+std::vector<PlanStep> plan_scope(const PlaneGraph& graph, const Scopes& scopes,
+                                 std::span<const PlaneId> nodes, std::span<const PlaneId> results);
 
 }  // namespace cellc::bitwise

@@ -1,5 +1,5 @@
-// A cell can change only if something that it reads has. The words that read a change are gathered side by side,
-// already shifted, so that the same gate kernels serve here as on whole strips.
+// A cell can change only if something that it reads has. The words that read a change are gathered side by
+// side, already shifted, so that the same gate kernels serve here as on whole strips.
 #include "runtime/automaton/sparse_passes.hpp"
 
 #include <algorithm>
@@ -72,7 +72,8 @@ void SparsePasses::add_stage(const Formula& formula, int first_target, int count
       stage.reads.push_back({op->source, op->edge, offset, values(signal)});
     }
   }
-  for (const Signal output : outputs) stage.outputs.push_back({blocks[output ^ output.inverted], 0, output.inverted});
+  for (const Signal output : outputs)
+    stage.outputs.push_back({blocks[output ^ output.inverted], 0, output.inverted});
   for (const Read& read : stage.reads) {
     const auto target = std::find(targets_.begin(), targets_.end(), read.source);
     if (target == targets_.end()) continue;
@@ -87,7 +88,8 @@ void SparsePasses::mark_readers(const Change& change, const Footprint& footprint
   const auto mark = [&](int west, int east) {
     for (int row = change.y - footprint.high.dy; row <= change.y - footprint.low.dy; ++row) {
       const int y = boundary_.resolve(row, size_.height);
-      for (int column = std::max(west, 0) / 64; y >= 0 && column <= std::min(east, size_.width - 1) / 64; ++column) {
+      for (int column = std::max(west, 0) / 64; y >= 0 && column <= std::min(east, size_.width - 1) / 64;
+           ++column) {
         if (std::exchange(is_due_[y * words_per_row_ + column], 1) == 0) due_.push_back({column, y});
       }
     }
@@ -122,8 +124,10 @@ void SparsePasses::gather(const Read& read, const BitPlane* plane, std::span<con
 void SparsePasses::run_stage(Stage& stage, const PlaneTable& sources, std::span<BitPlane* const> planes,
                              std::vector<std::vector<Change>>& changes) {
   for (std::size_t start = 0; start < due_.size(); start += block_words) {
-    const auto words = std::span(due_).subspan(start, std::min<std::size_t>(block_words, due_.size() - start));
-    for (const Read& read : stage.reads) gather(read, read.source == blank_source ? nullptr : sources[read.source], words);
+    const auto words =
+        std::span(due_).subspan(start, std::min<std::size_t>(block_words, due_.size() - start));
+    for (const Read& read : stage.reads)
+      gather(read, read.source == blank_source ? nullptr : sources[read.source], words);
     const RowShape shape{.stride = static_cast<int>(words.size()), .rows = 1};
     for (const Instruction& gate : stage.gates) gate.run(gate, shape);
     for (std::size_t i = 0; i < stage.outputs.size(); ++i) {

@@ -23,8 +23,8 @@ class SparsePasses {
   /// together at the end of a pass, and the others one by one before that. Only loads may be shifted.
   SparsePasses(const Formula& formula, std::vector<int> targets, int variables, Size size);
 
-  /// One pass. `planes` are the targets, and `changes` says for each what changed since the pass before began.
-  /// Both are brought up to date. It returns the number of words that it worked out.
+  /// One pass. `planes` are the targets, and `changes` says for each what changed since the pass before
+  /// began. Both are brought up to date. It returns the number of words that it worked out.
   std::int64_t run(const PlaneTable& sources, std::span<BitPlane* const> planes,
                    std::vector<std::vector<Change>>& changes);
 
@@ -64,7 +64,7 @@ class SparsePasses {
   int words_per_row_;
   Boundary boundary_;
   std::vector<Stage> stages_;
-  std::vector<Change> due_;            ///< The words that the stage in hand must work out.
+  std::vector<Change> due_;  ///< The words that the stage in hand must work out.
   std::vector<std::uint8_t> is_due_;
 };
 

@@ -1,6 +1,7 @@
-// The program moves down the grid one strip at a time. An operation that others read to the south runs that many
-// rows ahead of them, and one that they read to the north keeps its last rows. So every row of every operation is
-// worked out once, each buffer stays where it is, and the instructions are the same for every strip.
+// The program moves down the grid one strip at a time. An operation that others read to the south runs that
+// many rows ahead of them, and one that they read to the north keeps its last rows. So every row of every
+// operation is worked out once, each buffer stays where it is, and the instructions are the same for every
+// strip.
 #include "runtime/automaton/strip_program.hpp"
 
 #include <algorithm>
@@ -14,7 +15,7 @@ namespace cellc::bitwise {
 namespace {
 
 constexpr int cache_line_words = 8;
-#define strip_words (getenv("SW") ? atoi(getenv("SW")) : 256)
+constexpr int strip_words = 256;
 
 constexpr std::size_t whole_lines(std::size_t words) {
   return (words + cache_line_words - 1) / cache_line_words * cache_line_words;
@@ -38,10 +39,12 @@ class StripProgram::Band {
         if (step.op->bounded) step.op->kind == Op::Kind::load ? load(step, y) : bound(step, y);
       }
       for (std::size_t i = 0; i < outputs.size(); ++i) {
-        store(program_.formula_.outputs[i], y, std::max(y, top), std::min(y + shape_.rows, bottom), outputs[i]);
+        store(program_.formula_.outputs[i], y, std::max(y, top), std::min(y + shape_.rows, bottom),
+              outputs[i]);
       }
       for (const Lines* lines : keepers_) {
-        kernels_.copy(row(*lines, shape_.rows - lines->kept), lines->kept * shape_.stride, 0, row(*lines, -lines->kept));
+        kernels_.copy(row(*lines, shape_.rows - lines->kept), lines->kept * shape_.stride, 0,
+                      row(*lines, -lines->kept));
       }
       check_interrupt();
     }
@@ -72,7 +75,8 @@ class StripProgram::Band {
     if (op.kind == Op::Kind::gate) instruction.run = kernels_.gates[op.table / 2];
     if (op.kind == Op::Kind::shift) {
       const bool wraps = shape_.boundary == Boundary::Kind::wrap;
-      instruction.distance = wraps ? (std::abs(op.dx) - 1) % shape_.width + 1 : std::min(std::abs(op.dx), shape_.width);
+      instruction.distance =
+          wraps ? (std::abs(op.dx) - 1) % shape_.width + 1 : std::min(std::abs(op.dx), shape_.width);
       instruction.run = op.dx > 0 ? kernels_.read_east : kernels_.read_west;
       instruction.edge = -Word{op.edge};
     }
@@ -90,7 +94,8 @@ class StripProgram::Band {
     const int height = program_.size_.height;
     const BitPlane* plane = step.op->source == blank_source ? nullptr : sources_[step.op->source];
     const int first = y + step.lines->lead;
-    if (plane != nullptr && plane->words_per_row() == shape_.stride && first >= 0 && first + shape_.rows <= height) {
+    if (plane != nullptr && plane->words_per_row() == shape_.stride && first >= 0 &&
+        first + shape_.rows <= height) {
       kernels_.copy(plane->row(first), shape_.rows * shape_.stride, 0, row(*step.lines, 0));
       return;
     }
@@ -154,7 +159,8 @@ StripProgram::StripProgram(Formula formula, Size size) : formula_(std::move(form
 
   const int words = (size.width + BitPlane::word_bits - 1) / BitPlane::word_bits;
   const int stride = words < 2 * cache_line_words ? words : static_cast<int>(whole_lines(words));
-  shape_ = {size.width, stride, std::clamp(strip_words / stride, 1, size.height + run_up_), formula_.circuit.boundary()};
+  shape_ = {size.width, stride, std::clamp(strip_words / stride, 1, size.height + run_up_),
+            formula_.circuit.boundary()};
   plan_memory();
 }
 
@@ -163,8 +169,8 @@ void StripProgram::plan_rows() {
   struct Need {
     int southmost = std::numeric_limits<int>::min();  ///< Of the readers' strips.
     int northmost = std::numeric_limits<int>::max();
-    int first = 0;      ///< The first row that must be right.
-    int overhang = 0;   ///< How far above the grid it is read.
+    int first = 0;     ///< The first row that must be right.
+    int overhang = 0;  ///< How far above the grid it is read.
   };
   std::vector<Need> needs(lines_.size());
   const auto note_read = [&](Signal signal, int lead, int first, int overhang) {
@@ -177,7 +183,8 @@ void StripProgram::plan_rows() {
     const Op& op = formula_.circuit.ops()[*id];
     const Need need = needs[*id];
     // A row that is copied upwards must be there before the rows above it are read. To copy down, keep a row.
-    const bool copies = op.bounded && op.kind == Op::Kind::gate && formula_.circuit.boundary() == Boundary::Kind::copy;
+    const bool copies =
+        op.bounded && op.kind == Op::Kind::gate && formula_.circuit.boundary() == Boundary::Kind::copy;
     const int lead = need.southmost + (copies ? need.overhang : 0);
     lines_[*id] = {lead, std::max(lead - need.northmost, int{copies})};
     run_up_ = std::max(run_up_, lead - need.first);
@@ -188,7 +195,8 @@ void StripProgram::plan_rows() {
 void StripProgram::plan_memory() {
   std::vector<int> uses = formula_.circuit.count_uses(formula_.outputs);
   // The spare line keeps buffers from falling on the same cache sets.
-  const std::size_t strip = (shape_.rows * shape_.stride + block_words - 1) / block_words * block_words + cache_line_words;
+  const std::size_t strip =
+      (shape_.rows * shape_.stride + block_words - 1) / block_words * block_words + cache_line_words;
   std::vector<std::size_t> vacant;
   const auto vacate_inputs = [&](const Op& op) {
     for (const Signal input : op.inputs()) {
@@ -198,7 +206,8 @@ void StripProgram::plan_memory() {
   for (const int id : order_) {
     const Op& op = formula_.circuit.ops()[id];
     Lines& lines = lines_[id];
-    if (op.kind == Op::Kind::gate) vacate_inputs(op);  // A gate may write over what it reads; a shift may not.
+    if (op.kind == Op::Kind::gate)
+      vacate_inputs(op);  // A gate may write over what it reads; a shift may not.
     if (lines.kept == 0 && !vacant.empty()) {
       lines.offset = vacant.back();
       vacant.pop_back();

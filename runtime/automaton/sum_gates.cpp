@@ -1,6 +1,6 @@
-// A full adder turns three bits of one weight into two, so a tree of them leaves a few bits that carry the whole
-// sum, and the test becomes a small function of those. Each row of a neighbourhood is added up first: rows with
-// the same weights then share their adders, as do different tests on one sum.
+// A full adder turns three bits of one weight into two, so a tree of them leaves a few bits that carry the
+// whole sum, and the test becomes a small function of those. Each row of a neighbourhood is added up first:
+// rows with the same weights then share their adders, as do different tests on one sum.
 #include "runtime/automaton/sum_gates.hpp"
 
 #include <algorithm>
@@ -39,7 +39,8 @@ RowSums group_by_row(const SumTest& test, std::span<const Tap> taps, std::span<c
       sums.constant += inputs[i].inverted ? weight : 0;
       continue;
     }
-    rows[{taps[i].plane, taps[i].offset.dy}][{taps[i].offset.dx, i}] = {inputs[i] ^ (weight < 0), std::abs(weight)};
+    rows[{taps[i].plane, taps[i].offset.dy}][{taps[i].offset.dx, i}] = {inputs[i] ^ (weight < 0),
+                                                                        std::abs(weight)};
     sums.constant += std::min<std::int64_t>(weight, 0);
     sums.lightest = sums.total == 0 ? std::abs(weight) : std::min(sums.lightest, std::abs(weight));
     sums.total += std::abs(weight);
@@ -51,8 +52,8 @@ RowSums group_by_row(const SumTest& test, std::span<const Tap> taps, std::span<c
   return sums;
 }
 
-/// Neighbourhoods often lack their centre, or weigh it differently. If a row is the row above but for one term,
-/// this makes the two alike and sets the difference apart.
+/// Neighbourhoods often lack their centre, or weigh it differently. If a row is the row above but for one
+/// term, this makes the two alike and sets the difference apart.
 void even_out_a_row(RowSums& sums) {
   for (std::size_t i = 1; i < sums.rows.size(); ++i) {
     if (sums.rows[i - 1].size() < 3) continue;
@@ -75,7 +76,8 @@ void even_out_a_row(RowSums& sums) {
 std::vector<Term> add_up(Circuit& circuit, const std::vector<Term>& terms, std::size_t most) {
   std::map<std::uint64_t, std::vector<Signal>> columns;
   for (const Term& term : terms) {
-    for (std::uint64_t rest = term.weight; rest != 0; rest &= rest - 1) columns[rest & -rest].push_back(term.bit);
+    for (std::uint64_t rest = term.weight; rest != 0; rest &= rest - 1)
+      columns[rest & -rest].push_back(term.bit);
   }
   std::vector<Term> sum;
   for (auto& [weight, bits] : columns) {
@@ -83,7 +85,8 @@ std::vector<Term> add_up(Circuit& circuit, const std::vector<Term>& terms, std::
     while (bits.size() - next > most) {
       if (bits.size() - next == 2) bits.emplace_back();
       const Signal low = circuit.gate(tables::parity, bits[next], bits[next + 1], bits[next + 2]);
-      columns[2 * weight].push_back(circuit.gate(tables::majority, bits[next], bits[next + 1], bits[next + 2]));
+      columns[2 * weight].push_back(
+          circuit.gate(tables::majority, bits[next], bits[next + 1], bits[next + 2]));
       bits.push_back(low);
       next += 3;
     }
@@ -141,7 +144,8 @@ Signal test_terms(Circuit& circuit, const SumTest& test, std::span<const Term> t
 
 }  // namespace
 
-Signal build_sum(Circuit& circuit, const SumTest& test, std::span<const Tap> taps, std::span<const Signal> inputs) {
+Signal build_sum(Circuit& circuit, const SumTest& test, std::span<const Tap> taps,
+                 std::span<const Signal> inputs) {
   RowSums sums = group_by_row(test, taps, inputs);
   const std::int64_t least = sums.constant;
   const std::int64_t most = least + sums.total;

@@ -8,6 +8,7 @@
 namespace cellc::bitwise {
 
 /// Gates for a test on a weighted sum. Input i is the value of tap i; the taps say which inputs share a row.
-Signal build_sum(Circuit& circuit, const SumTest& test, std::span<const Tap> taps, std::span<const Signal> inputs);
+Signal build_sum(Circuit& circuit, const SumTest& test, std::span<const Tap> taps,
+                 std::span<const Signal> inputs);
 
 }  // namespace cellc::bitwise

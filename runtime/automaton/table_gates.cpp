@@ -1,6 +1,6 @@
-// Any function is a choice, by one variable, between two functions of the others, and a choice is one gate. So
-// is any function of three variables. For a small table we try every order of the variables, and also look for
-// two variables that one gate can apply to a single function of the rest.
+// Any function is a choice, by one variable, between two functions of the others, and a choice is one gate.
+// So is any function of three variables. For a small table we try every order of the variables, and also look
+// for two variables that one gate can apply to a single function of the rest.
 #include "runtime/automaton/table_gates.hpp"
 
 #include <algorithm>
@@ -72,7 +72,8 @@ LastGate best_last_gate(SmallTable table, const Support& support) {
   return best;
 }
 
-Signal build_one_gate(Circuit& circuit, SmallTable table, const Support& support, std::span<const Signal> inputs) {
+Signal build_one_gate(Circuit& circuit, SmallTable table, const Support& support,
+                      std::span<const Signal> inputs) {
   std::array<Signal, 3> operands;
   for (int i = 0; i < support.size; ++i) operands[i] = inputs[support.variables[i]];
   unsigned gate = 0;
@@ -116,7 +117,8 @@ Signal build_small(Circuit& circuit, SmallTable table, std::span<const Signal> i
   if (support.size <= 3) return build_one_gate(circuit, table, support, inputs);
   const LastGate gate = best_last_gate(table, support);
   if (gate.second) {
-    return circuit.gate(gate.table, inputs[gate.first], inputs[*gate.second], build_small(circuit, gate.rest, inputs));
+    return circuit.gate(gate.table, inputs[gate.first], inputs[*gate.second],
+                        build_small(circuit, gate.rest, inputs));
   }
   const Signal off = build_small(circuit, cofactor(table, gate.first, false), inputs);
   const Signal on = build_small(circuit, cofactor(table, gate.first, true), inputs);

@@ -8,12 +8,14 @@ namespace cellc::bitwise {
 bool is_free(const PlaneGraph& graph, PlaneId id) {
   const auto* local = std::get_if<node::Local>(&graph.nodes[id].operation);
   if (local == nullptr || local->taps.size() > 1) return false;
-  return local->taps.empty() || (local->taps[0].offset == Offset{} &&
-                                 !std::holds_alternative<node::Local>(graph.nodes[local->taps[0].plane].operation));
+  return local->taps.empty() ||
+         (local->taps[0].offset == Offset{} &&
+          !std::holds_alternative<node::Local>(graph.nodes[local->taps[0].plane].operation));
 }
 
 Signal build_local(Circuit& circuit, const node::Local& local, std::span<const Signal> inputs) {
-  if (const auto* table = std::get_if<TruthTable>(&local.function)) return build_table(circuit, *table, inputs);
+  if (const auto* table = std::get_if<TruthTable>(&local.function))
+    return build_table(circuit, *table, inputs);
   return build_sum(circuit, std::get<SumTest>(local.function), local.taps, inputs);
 }
 

@@ -123,7 +123,11 @@ void copy_words(const Word* from, std::size_t count, Word flip, Word* to) {
 
 template <unsigned... Halves>
 constexpr WordKernels list_kernels(std::integer_sequence<unsigned, Halves...> /*unused*/) {
-  return {{run_gates<2 * Halves>...}, run_gates<tables::parity, tables::majority>, read_east, read_west, copy_words};
+  return {{run_gates<2 * Halves>...},
+          run_gates<tables::parity, tables::majority>,
+          read_east,
+          read_west,
+          copy_words};
 }
 
 const WordKernels* find_kernels() {

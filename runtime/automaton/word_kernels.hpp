@@ -11,7 +11,8 @@ namespace cellc::bitwise {
 
 using Word = BitPlane::Word;
 
-/// Kernels work on whole blocks, so a buffer must reach a block past its last word, and a word before its first.
+/// Kernels work on whole blocks, so a buffer must reach a block past its last word, and a word before its
+/// first.
 constexpr int block_words = 32;
 
 /// Rows that lie `stride` words apart.
@@ -50,7 +51,9 @@ class WordBuffer {
  public:
   explicit WordBuffer(std::size_t count = 0) : words_(count + 3 * block_words) {}
 
-  Word* data() { return words_.data() + 16 - reinterpret_cast<std::uintptr_t>(words_.data()) / sizeof(Word) % 8; }
+  Word* data() {
+    return words_.data() + 16 - reinterpret_cast<std::uintptr_t>(words_.data()) / sizeof(Word) % 8;
+  }
 
  private:
   std::vector<Word> words_;

@@ -28,8 +28,9 @@ BitPlane compare_cells(const T* cells, Size size, T threshold) {
       for_each_vector<T>(std::min(size.width - x, 64), [&](auto d, std::size_t i) HWY_ATTR {
         const auto values = hn::LoadU(d, first + i);
         Word bits = 0;
-        hn::StoreMaskBits(d, Above ? hn::Gt(values, hn::Set(d, threshold)) : hn::Lt(values, hn::Set(d, threshold)),
-                          reinterpret_cast<std::uint8_t*>(&bits));
+        hn::StoreMaskBits(
+            d, Above ? hn::Gt(values, hn::Set(d, threshold)) : hn::Lt(values, hn::Set(d, threshold)),
+            reinterpret_cast<std::uint8_t*>(&bits));
         word |= bits << i;
       });
       plane.row(y)[x / BitPlane::word_bits] = word;
@@ -63,7 +64,8 @@ void to_values(std::span<const T> levels, int maximum, int sign, float* values) 
 void to_bytes(std::span<const float> values, int sign, std::uint8_t* levels) {
   for_each_vector<float>(values.size(), [&](auto d, std::size_t i) HWY_ATTR {
     const auto value = hn::Clamp(hn::LoadU(d, values.data() + i), hn::Set(d, -1), hn::Set(d, 1));
-    const auto level = hn::Sub(hn::Set(d, 127.5F), hn::Mul(value, hn::Set(d, 127.5F * static_cast<float>(sign))));
+    const auto level =
+        hn::Sub(hn::Set(d, 127.5F), hn::Mul(value, hn::Set(d, 127.5F * static_cast<float>(sign))));
     const hn::Rebind<std::uint8_t, decltype(d)> bytes;
     hn::StoreU(hn::DemoteTo(bytes, hn::NearestInt(level)), bytes, levels + i);
   });
@@ -90,7 +92,8 @@ LevelRange range_of(std::span<const T> levels) {
   bool has_middle = false;
   for_each_vector<T>(levels.size(), [&](auto tag, std::size_t i) HWY_ATTR {
     const auto level = hn::LoadU(tag, &levels[i]);
-    has_middle |= !hn::AllTrue(tag, hn::Or(hn::Eq(level, hn::Set(tag, low)), hn::Eq(level, hn::Set(tag, high))));
+    has_middle |=
+        !hn::AllTrue(tag, hn::Or(hn::Eq(level, hn::Set(tag, low)), hn::Eq(level, hn::Set(tag, high))));
   });
   return {low, high, has_middle};
 }

@@ -1,19 +1,37 @@
 #include "runtime/support/parallel.hpp"
 
 #include <tbb/blocked_range.h>
+#include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 
 namespace cellc {
+namespace {
+
+constexpr double least_job = 100'000;
+
+}  // namespace
 
 void share_among_threads(int count, double item_nanoseconds, const std::function<void(int, int)>& body) {
-  constexpr double least_job = 100'000;
   constexpr double least_share = 10'000;
   if (count < 2 || count * item_nanoseconds < least_job) return body(0, count);
   const auto grain = static_cast<std::size_t>(std::max(1.0, least_share / item_nanoseconds));
   tbb::parallel_for(tbb::blocked_range<int>(0, count, grain),
                     [&](const tbb::blocked_range<int>& range) { body(range.begin(), range.end()); });
+}
+
+void share_in_bands(int count, double item_nanoseconds, const std::function<void(int, int)>& body) {
+  if (count < 2 || count * item_nanoseconds < least_job) return body(0, count);
+  const auto threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  const auto bands = static_cast<std::int64_t>(std::min(
+      {static_cast<double>(threads), static_cast<double>(count), 2 * count * item_nanoseconds / least_job}));
+  share_among_threads(static_cast<int>(bands), least_job, [&](int first, int last) {
+    for (int band = first; band < last; ++band) {
+      body(static_cast<int>(std::int64_t{count} * band / bands),
+           static_cast<int>(std::int64_t{count} * (band + 1) / bands));
+    }
+  });
 }
 
 }  // namespace cellc

@@ -9,4 +9,7 @@ namespace cellc {
 /// `item_nanoseconds` each, by a rough guess, would repay waking them.
 void share_among_threads(int count, double item_nanoseconds, const std::function<void(int, int)>& body);
 
+/// The same, with at most one range for each thread: for work in which every seam has a cost.
+void share_in_bands(int count, double item_nanoseconds, const std::function<void(int, int)>& body);
+
 }  // namespace cellc
