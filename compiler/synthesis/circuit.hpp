@@ -111,6 +111,13 @@ double robustness(const WiredGate& gate);
 /// How many planes the gate that is signal `self` reads, itself apart.
 int planes_read(const WiredGate& gate, SignalId self);
 
+/// The farthest read, and the largest weight.
+int radius_of(const WiredGate& gate);
+std::int64_t heaviest_weight(const WiredGate& gate);
+
+/// Sorts the wires, adds up those that read one cell and drops those of no weight.
+void tidy_wires(WiredGate& gate);
+
 /// One line for each action, for `--dump`.
 std::string to_text(const GateCircuit& circuit);
 

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "compiler/synthesis/circuit.hpp"
+#include "compiler/synthesis/options.hpp"
+
+namespace cellc::synthesis {
+
+/// What some layers ask of a chip: the worst of each figure.
+struct Demands {
+  double robustness = 1;
+  double weight = 0;
+  int radius = 0;
+  int reads = 0;
+};
+
+Demands demands_of(const std::vector<WiredGate>& gates);
+
+/// Throws a `Refusal` that sets each figure beside its limit, if any is past it. `what` is as in "'holes'".
+void require_limits(const Demands& best, const CompileOptions& options, const SourceSpan& span,
+                    const std::string& what);
+
+/// Throws a `Refusal` that starts with the file and line, if there are any.
+[[noreturn]] void refuse(const SourceSpan& span, const std::string& message);
+
+}  // namespace cellc::synthesis

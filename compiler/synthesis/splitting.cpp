@@ -1,0 +1,170 @@
+// The searches can fail: under a chip's limits, on a huge table, or where weights must keep their signs.
+// Shannon's expansion cannot. It asks whether one tally reaches a threshold, and so parts a formula into two
+// simpler ones, down to gates of two inputs if need be. Fusion later joins what did not have to be parted.
+
+#include "compiler/synthesis/splitting.hpp"
+
+#include <algorithm>
+
+#include "compiler/synthesis/refusal.hpp"
+#include "runtime/support/progress.hpp"
+
+namespace cellc::synthesis {
+namespace {
+
+/// Splitting gives up when the formulas that it has parted have this many rows, beyond a multiple of the
+/// first's.
+constexpr std::int64_t rows_to_split = 30'000;
+constexpr std::int64_t rows_to_split_per_row = 24;
+constexpr std::size_t surely_solved_rows = 4096;
+
+/// The multiple of `radius`, nearest to zero, from which `distance` is at most `radius` further on.
+int last_relay(int distance, int radius) {
+  return (distance - std::clamp(distance, -1, 1)) / radius * radius;
+}
+
+Formula both_of(const Formula& first, const Formula& second) {
+  const Tap a{-1};
+  const Tap b{-2};
+  return compose(Formula::at_least({{a}, {b}}, 2), {{a, first}, {b, second}}, most_rows).value();
+}
+
+Formula either_of(const Formula& first, const Formula& second) {
+  return negated(both_of(negated(first), negated(second)));
+}
+
+class Splitter {
+ public:
+  Splitter(const Net& whole, Netlist& netlist, Solver& solver)
+      : whole_(whole),
+        netlist_(netlist),
+        solver_(solver),
+        rows_left_(rows_to_split + rows_to_split_per_row * std::ssize(whole.formula()->table)) {}
+
+  NetId run() {
+    Net net = whole_;
+    net.source = solvable(net, without_own_cell(net, within_radius(*net.formula())));
+    return netlist_.add(std::move(net));
+  }
+
+ private:
+  /// Far cells come by way of shifted copies. No step turns back, so each is exact beyond the edge.
+  Formula within_radius(Formula formula) {
+    const int radius = netlist_.max_radius;
+    if (formula.radius() <= radius) return formula;
+    if (radius == 0) give_up(formula);
+    for (Tally& tally : formula.tallies) {
+      for (Term& term : tally.terms) term.tap = relayed(term.tap, radius);
+      std::sort(tally.terms.begin(), tally.terms.end());
+    }
+    return formula;
+  }
+
+  Tap relayed(Tap tap, int radius) {
+    const Offset relay{last_relay(tap.offset.dx, radius), last_relay(tap.offset.dy, radius)};
+    if (relay == Offset{}) return tap;
+    const Formula copy = Formula::literal(relayed({tap.plane, relay}, radius));
+    return {add_part(copy, netlist_[tap.plane].boundary), tap.offset + -relay};
+  }
+
+  NetId add_part(const Formula& formula, Boundary boundary) {
+    if (const auto known = parts_.find(formula); known != parts_.end()) return known->second;
+    Net part{formula, boundary, "", whole_.span, netlist_.reads_rising(formula)};
+    part.source = solvable(part, formula);
+    return parts_[formula] = netlist_.add(std::move(part));
+  }
+
+  /// A constant or a literal for the formula.
+  Formula operand_for(const Formula& formula) {
+    if (formula.is_constant() || formula.is_literal()) return formula;
+    return Formula::literal({add_part(formula, netlist_.boundary)});
+  }
+
+  bool is_surely_solved(const Formula& formula) const {
+    const auto is_plain = [](const Tally& tally) {
+      return tally.values.back() - tally.values.front() < std::ssize(tally.values);
+    };
+    return !limits_of(solver_.options()).any() && formula.table.size() <= surely_solved_rows &&
+           std::all_of(formula.tallies.begin(), formula.tallies.end(), is_plain) &&
+           !netlist_.reads_rising(formula);
+  }
+
+  Formula solvable(const Net& net, Formula formula) {
+    while (!is_surely_solved(formula) && !solver_.solve(net, formula, 0)) {
+      check_interrupt();
+      rows_left_ -= std::ssize(formula.table);
+      if (rows_left_ < 0) give_up(*whole_.formula());
+      formula = expansion_of(formula);
+    }
+    return formula;
+  }
+
+  /// A single threshold is expanded along half of its cells.
+  Formula with_two_tallies(const Formula& formula) const {
+    const LinearForm& terms = formula.tallies.front().terms;
+    const LinearForm half(terms.begin(), terms.begin() + std::ssize(terms) / 2);
+    std::optional<Formula> halves = refined(formula, {half}, most_rows);
+    if (!halves) give_up(formula);
+    return std::move(*halves);
+  }
+
+  Formula expansion_of(Formula formula) {
+    const auto is_threshold = [&] {
+      return formula.tallies.size() == 1 && changes_along(formula, 0).size() == 1;
+    };
+    if (formula.is_constant() || (formula.taps().size() <= 2 && direction_of(formula, 0) != 0))
+      give_up(formula);
+    if (is_threshold()) formula = with_two_tallies(formula);
+
+    std::size_t tally = 0;
+    std::vector<std::size_t> changes;
+    for (std::size_t i = 0; i < formula.tallies.size(); ++i) {
+      std::vector<std::size_t> own = changes_along(formula, i);
+      if (own.empty() || (!changes.empty() && own.size() >= changes.size())) continue;
+      tally = i;
+      changes = std::move(own);
+    }
+    const std::size_t place = changes[changes.size() / 2];
+    const Tally& parted = formula.tallies[tally];
+    Formula test = Formula::at_least(parted.terms, parted.values[place]);
+    Formula passed = clamped(formula, tally, place, parted.values.size() - 1);
+    Formula failed = clamped(formula, tally, 0, place - 1);
+    const int direction = direction_of(formula, tally);
+    if (direction < 0) {
+      test = negated(std::move(test));
+      std::swap(passed, failed);
+    }
+
+    test = operand_for(test);
+    const Formula if_passed = both_of(test, operand_for(passed));
+    const Formula if_failed =
+        direction != 0 ? operand_for(failed) : both_of(negated(test), operand_for(failed));
+    if (if_failed == Formula::constant(false)) return if_passed;
+    const Formula first = operand_for(if_passed);
+    return either_of(first, operand_for(if_failed));
+  }
+
+  [[noreturn]] void give_up(const Formula& formula) const {
+    const std::string what = whole_.name.empty() ? "this plane" : "'" + whole_.name + "'";
+    const CompileOptions unlimited;
+    if (const std::optional<Solution> best = Solver(netlist_, unlimited).solve(whole_, formula, 0)) {
+      require_limits(demands_of(best->gates), solver_.options(), whole_.span, what);
+    }
+    refuse(whole_.span, "no network was found for " + what + ": its table is too large");
+  }
+
+  const Net& whole_;
+  Netlist& netlist_;
+  Solver& solver_;
+  std::int64_t rows_left_;
+  std::map<Formula, NetId> parts_;
+};
+
+}  // namespace
+
+NetId add_solvable(Net net, Netlist& netlist, Solver& solver) {
+  net.rising = netlist.reads_rising(*net.formula());
+  return Splitter(net, netlist, solver).run();
+}
+
+}  // namespace cellc::synthesis
