@@ -87,6 +87,7 @@ Command compile_command();
 Command run_command();
 Command verify_command();
 Command explain_command();
+Command train_command();
 Command export_command();
 
 /// Parses the command line and runs the command that it names.

@@ -9,7 +9,7 @@
 
 namespace cellc {
 
-/// The largest radius that training may be asked to try. Its exact arithmetic grows as the 10th power.
+/// The largest radius that training may be asked to try. The exact arithmetic grows steeply with it.
 constexpr int max_training_radius = 10;
 
 struct TnnOptions {
@@ -27,10 +27,13 @@ struct Factorisation {
 struct TnnLearning {
   /// It gets every pixel right. Nothing if every radius up to the limit has a conflict.
   std::optional<Tnn> tnn;
-  /// One for each radius from 1 that is ruled out. So the locality is one more than their number.
+  /// One for each radius from 1 that is ruled out.
   std::vector<Conflict> conflicts;
   /// Searched without success, which proves nothing.
   std::vector<Factorisation> not_found;
+
+  /// The smallest radius of a one-step TNN, if there is a TNN.
+  int locality() const { return static_cast<int>(conflicts.size()) + 1; }
 };
 
 /// The Polyhedral Intersection Learning Algorithm. There is at least one pair. The same pairs and options

@@ -4,14 +4,13 @@
 
 #include "runtime/tnn/run_tnn.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <atomic>
 #include <bit>
 #include <cmath>
 
 #include "runtime/lp/exact.hpp"
 #include "runtime/support/limits.hpp"
+#include "runtime/support/parallel.hpp"
 #include "runtime/support/progress.hpp"
 #include "runtime/tnn/rows.hpp"
 
@@ -138,11 +137,13 @@ BitPlane run_in(const ExactTest& test, const TnnImage& image) {
   const Progress progress("running the TNN");
   std::atomic<int> rows_done = 0;
 
-  const auto run_rows = [&](const tbb::blocked_range<int>& rows) {
-    RowWindow window(test.stencil, image, reach, rows.begin());
+  // Each share of the work reads the rows round its own again, so a band is several times that deep.
+  const int band = 4 * reach.dy + 16;
+  const auto run_bands = [&](int first_band, int end_band) {
+    RowWindow window(test.stencil, image, reach, first_band * band);
     std::vector<Number> sums(size.width);
     std::vector<BitPlane::Word> possible(output.words_per_row());
-    for (int y = rows.begin(); y < rows.end(); ++y) {
+    for (int y = first_band * band; y < std::min(end_band * band, size.height); ++y) {
       const float* const* sources = window.sources(y);
       combine_rows(sources, rounded.weights, size.width, sums.data());
       pack_at_least(sums.data(), size.width, rounded.floor + rounded.doubt, output.row(y));
@@ -153,15 +154,8 @@ BitPlane run_in(const ExactTest& test, const TnnImage& image) {
       progress.update(static_cast<double>(++rows_done) / size.height);
     }
   };
-  // Starting threads takes about as long as this many products.
-  constexpr double products_worth_threads = 3e7;
-  const tbb::blocked_range<int> all_rows(0, size.height, 4 * reach.dy + 16);
-  if (static_cast<double>(size.cells()) * static_cast<double>(rounded.weights.size()) <
-      products_worth_threads) {
-    run_rows(all_rows);
-  } else {
-    tbb::parallel_for(all_rows, run_rows);
-  }
+  const double products = static_cast<double>(rounded.weights.size() + 2) * size.width * band;
+  share_among_threads((size.height + band - 1) / band, 0.02 * products, run_bands);
   return output;
 }
 

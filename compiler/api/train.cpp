@@ -1,0 +1,178 @@
+#include "compiler/api/train.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "compiler/explanation/reading.hpp"
+#include "compiler/explanation/rule_printer.hpp"
+#include "compiler/presentation/tnn_text.hpp"
+#include "compiler/scheduling/compile_table.hpp"
+#include "runtime/simulation/simulate.hpp"
+#include "runtime/support/progress.hpp"
+#include "runtime/tnn/polyhedron.hpp"
+#include "runtime/tnn/seen_windows.hpp"
+
+namespace cellc {
+namespace {
+
+using Pairs = std::span<const TrainingPair>;
+
+void require_trainable(Pairs pairs, int max_radius, int lowest, int highest, std::string_view model) {
+  if (pairs.empty()) throw InputError("training needs at least one pair");
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (pairs[i].input.size() == pairs[i].output.size()) continue;
+    throw InputError(fmt::format("the input of pair {} is {}, and its output is {}", i + 1,
+                                 to_string(pairs[i].input.size()), to_string(pairs[i].output.size())));
+  }
+  if (max_radius < lowest || max_radius > highest) {
+    throw InputError(
+        fmt::format("--max-radius for a {} is from {} to {}, not {}", model, lowest, highest, max_radius));
+  }
+}
+
+bool are_binary(Pairs pairs) {
+  return std::all_of(pairs.begin(), pairs.end(),
+                     [](const TrainingPair& pair) { return pair.input.bits() != nullptr; });
+}
+
+struct EdgeReading {
+  Boundary boundary;
+  std::vector<SeenWindow> windows;
+};
+
+/// The smallest radius at which the output is a function of the window, and each boundary under which it is.
+struct ConsistentWindows {
+  int radius = 0;
+  std::vector<EdgeReading> readings;  ///< Empty if there is no such radius.
+  Contradiction contradiction{};      ///< In that case, one at the largest radius.
+};
+
+ConsistentWindows find_consistent_windows(Pairs pairs, int max_radius, const std::optional<Boundary>& given) {
+  const std::vector<Boundary> boundaries =
+      given ? std::vector{*given}
+            : std::vector{Boundary::off(), Boundary::wrap(), Boundary::on(), Boundary::copy()};
+  ConsistentWindows found;
+  for (int radius = 0; radius <= max_radius && found.readings.empty(); ++radius) {
+    found.radius = radius;
+    for (const Boundary boundary : boundaries) {
+      auto seen = seen_windows(pairs, radius, boundary);
+      if (auto* windows = std::get_if<std::vector<SeenWindow>>(&seen)) {
+        const auto is_same = [&](const EdgeReading& reading) { return reading.windows == *windows; };
+        if (std::none_of(found.readings.begin(), found.readings.end(), is_same)) {
+          found.readings.push_back({boundary, std::move(*windows)});
+        }
+      } else if (boundary == boundaries.front()) {
+        found.contradiction = std::get<Contradiction>(seen);
+      }
+    }
+  }
+  return found;
+}
+
+SeenTable table_of(const std::vector<SeenWindow>& windows, int radius, Boundary boundary) {
+  const int side = 2 * radius + 1;
+  const WindowBits mask = deciding_cells(windows, side * side);
+  SeenTable table{.boundary = boundary};
+  std::vector<int> bits;
+  for (int bit = 0; bit < side * side; ++bit) {
+    if ((mask >> bit & 1U) == 0) continue;
+    bits.push_back(bit);
+    table.offsets.push_back({bit % side - radius, bit / side - radius});
+  }
+  const std::vector<SeenWindow> distinct = masked_windows(windows, mask).value();
+  for (const SeenWindow& window : distinct) {
+    SeenRow& row = table.rows.emplace_back(SeenRow{.on = window.on});
+    for (const int bit : bits) row.cells.push_back((window.cells >> bit & 1U) != 0);
+  }
+  return table;
+}
+
+std::int64_t wrong_pixels(const Network& network, Pairs pairs) {
+  std::int64_t wrong = 0;
+  for (const TrainingPair& pair : pairs) {
+    BitPlane result = to_bits(simulate(network, {*pair.input.bits()}).outputs.front());
+    const auto words = result.words();
+    std::transform(words.begin(), words.end(), pair.output.words().begin(), words.begin(), std::bit_xor());
+    wrong += result.count();
+  }
+  return wrong;
+}
+
+/// In a sparse table a wrong boundary contradicts nothing, yet spoils the rule. So the pixels away from the
+/// edge teach the rule, and the boundary is the one under which that rule does best.
+const EdgeReading& likeliest_reading(Pairs pairs, const ConsistentWindows& found,
+                                     const CompileOptions& options) {
+  if (found.readings.size() == 1) return found.readings.front();
+  const auto inner = std::get<std::vector<SeenWindow>>(seen_windows(pairs, found.radius, std::nullopt));
+  if (inner.empty()) return found.readings.front();
+  Network network = compile_table(table_of(inner, found.radius, Boundary::off()), options);
+  std::vector<std::int64_t> errors;
+  for (const EdgeReading& reading : found.readings) {
+    network.inputs.front().boundary = reading.boundary;
+    errors.push_back(wrong_pixels(network, pairs));
+  }
+  return found.readings[std::min_element(errors.begin(), errors.end()) - errors.begin()];
+}
+
+std::vector<Remedy> find_remedies(Pairs pairs, const TnnOptions& failed, const Conflict& conflict) {
+  const Progress progress("looking for options that would work");
+  const Coding other =
+      failed.coding == Coding::signed_levels ? Coding::unsigned_levels : Coding::signed_levels;
+  std::vector<Remedy> remedies;
+  // No coding tells equal windows apart. And a bias can turn either coding into the other, so it fails only
+  // if both do.
+  if (conflict.kind != Conflict::Kind::equal_windows && !failed.bias) {
+    const auto with_bias = working_radius(pairs, {failed.max_radius, failed.coding, true});
+    const auto recoded = with_bias ? working_radius(pairs, {failed.max_radius, other, false}) : std::nullopt;
+    if (recoded) remedies.push_back({fmt::format("--coding {}", to_string(other)), *recoded});
+    if (with_bias) remedies.push_back({"--bias", *with_bias});
+  }
+  if (are_binary(pairs)) {
+    const auto found =
+        find_consistent_windows(pairs, std::min(failed.max_radius, max_window_radius), std::nullopt);
+    if (!found.readings.empty()) remedies.push_back({"--model cnn", found.radius});
+  }
+  return remedies;
+}
+
+}  // namespace
+
+TnnTraining train_tnn(Pairs pairs, const TnnOptions& options) {
+  require_trainable(pairs, options.max_radius, 1, max_training_radius, "TNN");
+  TnnTraining training{learn_tnn(pairs, options)};
+  if (!training.tnn) training.remedies = find_remedies(pairs, options, training.conflicts.back());
+  return training;
+}
+
+std::string polyhedron_file(Pairs pairs, const TnnOptions& options, const TnnTraining& training) {
+  if (!training.tnn) throw Refusal("the polyhedron is empty");
+  const WeightSpace space(pairs, training.locality(), options.coding, options.bias);
+  return format_ine(space, irredundant_inequalities(space));
+}
+
+CnnTraining train_cnn(Pairs pairs, const CnnOptions& options) {
+  require_trainable(pairs, options.max_radius, 0, max_window_radius, "CNN");
+  if (!are_binary(pairs)) throw InputError("a CNN is learned from binary pairs, and an input is gray");
+  const ConsistentWindows found = find_consistent_windows(pairs, options.max_radius, options.boundary);
+  if (found.readings.empty()) {
+    throw Refusal(fmt::format(
+        "no rule of radius {} or less gives these pairs{}: {} is on and {} is off, with equal windows",
+        options.max_radius, options.boundary ? "" : ", under any boundary",
+        pixel_name(found.contradiction[0], pairs.size()), pixel_name(found.contradiction[1], pairs.size())));
+  }
+  const EdgeReading& reading = likeliest_reading(pairs, found, options.compile);
+  const SeenTable table = table_of(reading.windows, found.radius, reading.boundary);
+  Network network = compile_table(table, options.compile);
+  if (wrong_pixels(network, pairs) != 0) throw std::logic_error("a learned network fails on its examples");
+  std::string rule = print_rule(read_network(network, {.boundary = reading.boundary}).graph);
+  return {std::move(network),
+          std::move(rule),
+          found.radius,
+          reading.boundary,
+          static_cast<int>(table.offsets.size()),
+          std::ssize(table.rows)};
+}
+
+}  // namespace cellc

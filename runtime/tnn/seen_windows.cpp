@@ -1,0 +1,113 @@
+#include "runtime/tnn/seen_windows.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
+#include "runtime/support/progress.hpp"
+#include "runtime/support/random.hpp"
+
+namespace cellc {
+namespace {
+
+struct WindowBitsHash {
+  std::size_t operator()(WindowBits cells) const noexcept {
+    return mix_bits(static_cast<std::uint64_t>(cells) + mix_bits(static_cast<std::uint64_t>(cells >> 64U)));
+  }
+};
+
+/// Moves each cell's window one row south: the top row drops out, and row `y` of the plane comes in below.
+void shift_in_row(const BitPlane& plane, int y, int radius, Boundary boundary,
+                  std::vector<WindowBits>& windows) {
+  const int side = 2 * radius + 1;
+  const int row = boundary.resolve(y, plane.height());
+  unsigned run = 0;
+  for (int x = -radius; x < plane.width() + radius; ++x) {
+    const int column = boundary.resolve(x, plane.width());
+    const bool on = row < 0 || column < 0 ? boundary.value > 0 : plane.at(column, row);
+    run = run >> 1U | unsigned{on} << (side - 1);
+    if (x >= radius)
+      windows[x - radius] = windows[x - radius] >> side | WindowBits{run} << (side * (side - 1));
+  }
+}
+
+void sort_windows(std::vector<SeenWindow>& windows) {
+  std::sort(windows.begin(), windows.end(),
+            [](const SeenWindow& a, const SeenWindow& b) { return a.cells < b.cells; });
+}
+
+/// Drops cells in the given order, each unless the answers then disagree.
+std::pair<WindowBits, std::size_t> drop_cells(std::vector<SeenWindow> windows,
+                                              const std::vector<int>& order) {
+  WindowBits mask = (WindowBits{1} << order.size()) - 1;
+  for (const int cell : order) {
+    check_interrupt();
+    const WindowBits smaller = mask & ~(WindowBits{1} << cell);
+    if (auto merged = masked_windows(windows, smaller)) {
+      windows = std::move(*merged);
+      mask = smaller;
+    }
+  }
+  return {mask, windows.size()};
+}
+
+}  // namespace
+
+std::variant<std::vector<SeenWindow>, Contradiction> seen_windows(std::span<const TrainingPair> pairs,
+                                                                  int radius,
+                                                                  std::optional<Boundary> boundary) {
+  std::unordered_map<WindowBits, std::pair<bool, PairPixel>, WindowBitsHash> first_seen;
+  const int margin = boundary ? 0 : radius;
+  for (int pair = 0; pair < std::ssize(pairs); ++pair) {
+    const BitPlane& input = *pairs[pair].input.bits();
+    std::vector<WindowBits> windows(input.width());
+    for (int y = -2 * radius; y < input.height() - margin; ++y) {
+      check_interrupt();
+      shift_in_row(input, y + radius, radius, boundary.value_or(Boundary::off()), windows);
+      for (int x = margin; x < input.width() - margin && y >= margin; ++x) {
+        const PairPixel pixel{pair, x, y};
+        const bool on = pairs[pair].output.at(x, y);
+        const auto& [was_on, first] = first_seen.try_emplace(windows[x], on, pixel).first->second;
+        if (was_on != on) return on ? Contradiction{pixel, first} : Contradiction{first, pixel};
+      }
+    }
+  }
+  std::vector<SeenWindow> windows;
+  windows.reserve(first_seen.size());
+  for (const auto& [cells, seen] : first_seen) windows.push_back({cells, seen.first});
+  sort_windows(windows);
+  return windows;
+}
+
+std::optional<std::vector<SeenWindow>> masked_windows(std::vector<SeenWindow> windows, WindowBits mask) {
+  for (SeenWindow& window : windows) window.cells &= mask;
+  sort_windows(windows);
+  windows.erase(std::unique(windows.begin(), windows.end()), windows.end());
+  const auto same_cells = [](const SeenWindow& a, const SeenWindow& b) { return a.cells == b.cells; };
+  if (std::adjacent_find(windows.begin(), windows.end(), same_cells) != windows.end()) return std::nullopt;
+  return windows;
+}
+
+WindowBits deciding_cells(const std::vector<SeenWindow>& windows, int cell_count) {
+  // In a sparse table a cell that matters can be dropped unnoticed, and the rest then only memorise. Another
+  // order may have more luck, and the table that it leaves is far smaller.
+  constexpr std::size_t most_windows_sorted = 4'000'000;
+  const std::size_t attempts =
+      std::clamp<std::size_t>(most_windows_sorted / (windows.size() * cell_count + 1), 1, 16);
+  std::vector<int> order(cell_count);
+  std::iota(order.begin(), order.end(), 0);
+  Random random(1);
+  WindowBits best = (WindowBits{1} << cell_count) - 1;
+  std::size_t fewest = windows.size() / 3 + 1;
+  for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
+    for (int i = 1; i < cell_count; ++i) std::swap(order[i], order[random.below(i + 1)]);
+    const auto [mask, count] = drop_cells(windows, order);
+    if (count < fewest) {
+      best = mask;
+      fewest = count;
+    }
+  }
+  return best;
+}
+
+}  // namespace cellc

@@ -1,0 +1,225 @@
+"""`cellc train` and TNN runs, held against Python's exact integers and cddlib's exact polyhedra."""
+import json
+import math
+import re
+import subprocess
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+import skimage.data
+from PIL import Image
+from scipy.optimize import nnls
+
+from conftest import cellc, load, run, save
+
+
+def photograph(name):
+    return np.asarray(Image.open(Path(skimage.data.data_dir) / f"{name}.png").convert("L"))
+
+
+def noise(shape, seed=1, density=0.5):
+    return np.random.default_rng(seed).random(shape) < density
+
+
+def first_states(image, coding="signed"):
+    levels, maximum = (~image, 1) if image.dtype == bool else (image, np.iinfo(image.dtype).max)
+    return maximum - (2 if coding == "signed" else 1) * levels.astype(np.int64), maximum
+
+
+def tnn_output(image, template, steps=1, coding="signed", bias=0, **_):
+    """The definition, step by step. All states are scaled by the common denominator, so that they stay whole."""
+    weights = np.vectorize(Fraction, otypes=[object])(np.array(template, str))
+    scale = math.lcm(Fraction(bias).denominator, *(weight.denominator for weight in weights.flat))
+    first, maximum = first_states(image, coding)
+    if (scale * (np.abs(weights).sum() + abs(Fraction(bias)) + 1)) ** steps * maximum >= 2 ** 62:
+        first = first.astype(object)
+    states, radius = first, len(weights) // 2
+    for step in range(1, steps + 1):
+        states = int(Fraction(bias) * maximum * scale ** step) + sum(
+            int(weight * scale) * np.roll(states, (radius - y, radius - x), (0, 1))
+            for (y, x), weight in np.ndenumerate(weights))
+    return (states >= first * scale ** steps).astype(bool)
+
+
+def windows(image, radius, coding="signed"):
+    """Indexed by row, column and place in the window."""
+    states, span = first_states(image, coding)[0], range(-radius, radius + 1)
+    return np.stack([np.roll(states, (-dy, -dx), (0, 1)) for dy in span for dx in span], -1)
+
+
+def save_pairs(pairs):
+    files = []
+    for i, (image, output) in enumerate(pairs):
+        Image.fromarray(~image if image.dtype == bool else image).save(f"in{i}.png")
+        files += [f"in{i}.png", save(f"out{i}.pbm", output)]
+    return files
+
+
+def train(pairs, *options, coding="signed", status=0):
+    """The report, once its TNN and all its certificates have been checked."""
+    arguments = [*save_pairs(pairs), "--coding", coding, *options, "-o", "tnn.json", "--json"]
+    report = json.loads(cellc("train", *arguments, status=status).stdout)
+    for radius, conflict in enumerate(report["conflicts"], 1):
+        seen = [windows(image, radius, coding) for image, _ in pairs]
+        total = 0
+        for pixel in conflict["pixels"]:
+            pair, place = pixel["pair"] - 1, (pixel["y"], pixel["x"])
+            assert int(pixel["weight"]) > 0 and pixel["on"] == pairs[pair][1][place]
+            total += (1 if pixel["on"] else -1) * int(pixel["weight"]) * seen[pair][place].astype(object)
+        assert not any(total) and not all(pixel["on"] for pixel in conflict["pixels"])
+    if status == 0:
+        assert report["locality"] == len(report["conflicts"]) + 1
+        assert report["tnn"] == json.loads(Path("tnn.json").read_text())
+        for image, output in pairs:
+            assert np.array_equal(tnn_output(image, **report["tnn"]), output)
+    else:
+        assert not Path("tnn.json").exists()
+    return report
+
+
+def planted_template(radius, seed, total=1):
+    """A template that sums to about 1 reads edges, and so turns about half of a photograph on."""
+    template = np.random.default_rng(seed).integers(-5, 6, (2 * radius + 1,) * 2)
+    template[radius, radius] += total - template.sum()
+    return template
+
+
+@pytest.mark.parametrize("radius", [1, 2, 3])
+@pytest.mark.parametrize("name, coding, total", [
+    ("camera", "signed", 1), ("coins", "unsigned", 1), ("moon", "signed", 0), ("chelsea", "signed", 4)])
+def test_planted_templates_on_photographs(name, coding, total, radius):
+    image = photograph(name)
+    output = tnn_output(image, planted_template(radius, len(name), total), coding=coding)
+    assert train([(image, output)], coding=coding)["locality"] == radius
+    cellc("run", "tnn.json", "in0.png", "-o", "again.png")
+    assert np.array_equal(load("again.png"), output)
+
+
+def test_a_learned_template_carries_over_to_another_photograph():
+    template, seen, unseen = planted_template(2, 7), photograph("camera"), photograph("astronaut")
+    tnn = train([(seen, tnn_output(seen, template))])["tnn"]
+    assert np.array_equal(tnn_output(unseen, **tnn), tnn_output(unseen, template))
+    assert np.array_equal(np.array(tnn["template"], int), template)
+
+
+@pytest.mark.parametrize("kind", ["photograph", "gray noise", "binary noise"])
+def test_nine_in_ten_planted_two_step_templates_come_back(kind):
+    found = 0
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        image = {"photograph": photograph("camera")[100:228, 150:278], "binary noise": noise((32, 32), seed),
+                 "gray noise": random.integers(0, 256, (32, 32), np.uint8)}[kind]
+        template = planted_template(1, seed) if kind == "photograph" else random.integers(-5, 6, (3, 3))
+        report = train([(image, tnn_output(image, template, steps=2))])
+        assert report["locality"] == 2
+        found += (report["radius"], report["steps"]) == (1, 2)
+    assert found >= 9
+
+
+def test_pairs_of_different_sizes_and_depths_with_a_bias():
+    deep = np.random.default_rng(1).integers(0, 65536, (9, 50), np.uint16)
+    images = [photograph("coins")[:90, :70], noise((31, 17)), deep, noise((1, 40))]
+    pairs = [(image, tnn_output(image, planted_template(1, 3), bias="1/5")) for image in images]
+    assert Fraction(train(pairs, "--bias")["tnn"]["bias"]) > 0
+
+
+def test_a_run_is_exact_beyond_floating_point():
+    tiny = f"1/{10 ** 30}"
+    tnn = {"template": [["0", tiny, "0"], ["1/3", "1/3", "1/3"], ["0", f"-{tiny}", "0"]], "steps": 3}
+    Path("t.json").write_text(json.dumps({"format": "cellc-tnn", "version": 1, **tnn}))
+    image = noise((40, 70))
+    assert np.array_equal(run("t.json", image), tnn_output(image, **tnn))
+
+
+def shifted(cells, dx, dy):
+    return np.roll(cells, (-dy, -dx), (0, 1))
+
+
+def life(cells):
+    count = sum(shifted(cells, dx, dy).astype(int) for dx in (-1, 0, 1) for dy in (-1, 0, 1))
+    return (count == 3) | cells & (count == 4)
+
+
+SOUP = noise((48, 48))
+ONE_FLIPPED = np.arange(48 * 48).reshape(48, 48) == 50
+
+
+@pytest.mark.parametrize("image, output, coding, reason, remedies", [
+    (SOUP, SOUP & shifted(SOUP, 1, 0), "signed", "a window and its negative are both off",
+     ["--bias", "--model cnn"]),
+    (SOUP, ~SOUP & ~shifted(SOUP, 1, 0), "signed", "a window and its negative are both off",
+     ["--coding unsigned", "--bias", "--model cnn"]),
+    (SOUP, SOUP, "unsigned", "its window is all zero, so it ties", ["--coding signed", "--bias", "--model cnn"]),
+    (SOUP, life(SOUP), "unsigned", "its window is all zero", ["--model cnn"]),
+    (SOUP & False, ONE_FLIPPED, "signed", "two equal windows have different answers: (2, 1) is on", []),
+    (SOUP, shifted(SOUP, 2, 0), "signed", "two equal windows", []),
+])
+def test_a_no_says_why_and_what_would_work(image, output, coding, reason, remedies):
+    report = train([(image, output)], "--max-radius", 1, coding=coding, status=1)
+    assert [remedy["options"] for remedy in report["remedies"]] == remedies
+    process = cellc("train", "in0.png", "out0.pbm", "--max-radius", 1, "--coding", coding, status=1)
+    assert process.stdout == "" and reason in process.stderr
+    assert "within the radius limit of 1 (--max-radius)" in process.stderr
+    for remedy in remedies:
+        assert f"help: {remedy} works, at radius" in process.stderr
+        kept = ["--coding", coding] if remedy == "--bias" else []
+        cellc("train", "in0.png", "out0.pbm", *kept, *remedy.split())
+
+
+def read_ine(text):
+    lines = text[text.index("begin"):].splitlines()
+    return [tuple(map(int, line.split())) for line in lines[2:2 + int(lines[1].split()[0])]]
+
+
+def primitive(row):
+    factor = math.gcd(*row) or 1
+    return tuple(int(entry) // factor for entry in row)
+
+
+def is_implied(row, rows):
+    """Farkas: it is a sum of the others with no negative weight."""
+    return nnls(np.array(rows, float).T, np.array(row, float))[1] < 1e-9
+
+
+@pytest.mark.parametrize("image, template", [
+    (np.random.default_rng(1).integers(0, 256, (1, 300), np.uint8), planted_template(1, 1)),
+    (photograph("grass")[:4, :5], planted_template(1, 2)),
+    (noise((40, 40)), [[0, 1, 0], [1, 2, 1], [0, 1, 0]]),
+    (noise((40, 40)), [[0, 0, 0], [1, 1, -1], [0, 0, 0]]),
+    (photograph("camera")[100:164, 200:264], planted_template(1, 3)),
+])
+def test_the_polyhedron_is_whole_and_irredundant(image, template):
+    output = tnn_output(image, template)
+    train([(image, output)], "--polyhedron", "all.ine")
+    text = Path("all.ine").read_text()
+    rows = read_ine(text)
+    strict = {int(word) for word in text.split("* strict:")[1].splitlines()[0].split()}
+    of_pixels = np.where(output[..., None], 1, -1) * windows(image, 1)
+    of_on, of_off = ({primitive(row) for row in of_pixels[side]} for side in (output, ~output))
+    for number, row in enumerate(rows, 1):
+        assert row[0] == -row[5] and row[1:] in (of_off if number in strict else of_on - of_off)
+
+    faces = [row[1:] for row in rows]
+    assert all(is_implied(row, faces) for row in of_on | of_off)
+    assert not any(is_implied(face, faces[:i] + faces[i + 1:]) for i, face in enumerate(faces))
+    check = subprocess.run(["redcheck_gmp", "all.ine"], capture_output=True, text=True, check=True, timeout=60)
+    assert re.search(r"Redundant rows are: *\n", check.stdout + check.stderr)
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ("a.pbm", "pairs of files, each an input and then its output, not 1 file"),
+    ("a.pbm wide.pbm", "must be of one size: 'a.pbm' is 4x4 and 'wide.pbm' is 5x4"),
+    ("a.pbm a.pbm --max-radius 0", "--max-radius for a TNN is from 1 to 10, not 0"),
+    ("a.pbm a.pbm --model cnn --max-radius 6", "--max-radius for a CNN is from 0 to 5, not 6"),
+    ("a.pbm a.pbm --model cnn --bias", "--bias is for --model tnn"),
+    ("a.pbm a.pbm --boundary off", "a boundary other than wrap is for --model cnn"),
+    ("a.pbm a.pbm -o a.pbm", "'a.pbm' names a picture, but training writes a .json or .ine file"),
+    ("a.pbm a.pbm -o t.json --polyhedron t.json", "the TNN and its polyhedron need a file each"),
+    ("a.pbm a.pbm --size 9x9", "--size places pairs of patterns"),
+])
+def test_bad_usage(arguments, message):
+    save("a.pbm", noise((4, 4)))
+    save("wide.pbm", noise((4, 5)))
+    assert message in cellc("train", *arguments.split(), status=2).stderr
