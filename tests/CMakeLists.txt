@@ -11,7 +11,7 @@ target_compile_definitions(test_harness
   PRIVATE CELLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # One program for each folder of the source that has a folder here.
-foreach(source_folder IN LISTS CELLC_FOLDERS ITEMS properties)
+foreach(source_folder IN LISTS CELLC_FOLDERS ITEMS properties fuzz)
   cmake_path(GET source_folder FILENAME folder)
   file(GLOB has_tests CONFIGURE_DEPENDS "${folder}/*.cpp")
   if(has_tests)
@@ -44,3 +44,8 @@ foreach(source IN LISTS benchmarks)
   target_link_libraries(bench_${name} PRIVATE cellc cellc_dependency::highway cellc_dependency::leptonica)
 endforeach()
 target_compile_options(bench_dense_euler PRIVATE -O3 -march=native)
+
+# Only Clang links this; see scripts/fuzz.
+add_executable(fuzzer EXCLUDE_FROM_ALL libfuzzer.cpp fuzz/parsers.cpp)
+target_link_libraries(fuzzer PRIVATE cellc)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)

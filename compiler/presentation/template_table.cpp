@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/presentation/columns.hpp"
 #include "runtime/network/analysis.hpp"
 #include "runtime/support/overloaded.hpp"
 #include "runtime/support/text.hpp"
@@ -12,46 +13,23 @@
 namespace cellc {
 namespace {
 
-constexpr std::size_t table_width = 100;
-
-/// A heading over lines of text.
-struct TableColumn {
-  std::string heading;
-  std::vector<std::string> lines;
-
-  std::size_t width() const { return std::max(heading.size(), lines.front().size()); }
-};
-
 std::string table_number(double value) {
   return fmt::format("{:.10g}", value + 0.0);
 }
 
-TableColumn matrix_column(std::string heading, const Matrix& matrix) {
+TextColumn matrix_column(std::string heading, const Matrix& matrix) {
   const std::vector<std::vector<double>> rows = matrix.rows(matrix.radius());
   std::size_t width = 0;
   for (const std::vector<double>& row : rows) {
     for (const double entry : row) width = std::max(width, table_number(entry).size());
   }
-  TableColumn column{std::move(heading), {}};
+  TextColumn column{std::move(heading), {}};
   for (const std::vector<double>& row : rows) {
     std::string& line = column.lines.emplace_back();
-    for (const double entry : row) line += fmt::format("{}{:>{}}", line.empty() ? "" : " ", table_number(entry), width);
+    for (const double entry : row)
+      line += fmt::format("{}{:>{}}", line.empty() ? "" : " ", table_number(entry), width);
   }
   return column;
-}
-
-std::string side_by_side(std::span<const TableColumn> columns) {
-  std::size_t height = 0;
-  for (const TableColumn& column : columns) height = std::max(height, column.lines.size());
-  std::vector<std::string> lines(height + 1, " ");
-  for (const TableColumn& column : columns) {
-    std::vector<std::string> cells(height + 1);
-    cells[0] = column.heading;
-    std::copy(column.lines.begin(), column.lines.end(), &cells[1 + (height - column.lines.size()) / 2]);
-    for (std::size_t y = 0; y <= height; ++y) lines[y] += fmt::format("   {:^{}}", cells[y], column.width());
-  }
-  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
-  return join(lines, "\n") + "\n";
 }
 
 std::string source_text(const StateSource& source) {
@@ -65,16 +43,20 @@ std::string list_steps(const std::vector<Step>& steps, const std::string& indent
       [](const step::Load& load) {
         std::vector<std::string> parts;
         parts.reserve(load.assignments.size());
-        for (const step::Assignment& each : load.assignments) parts.push_back(each.layer + " <- " + source_text(each.source));
+        for (const step::Assignment& each : load.assignments)
+          parts.push_back(each.layer + " <- " + source_text(each.source));
         return "load " + join(parts, ", ") + "\n";
       },
-      [&](const step::Repeat& loop) { return fmt::format("repeat {}\n{}", loop.passes, list_steps(loop.steps, indent + "  ")); },
+      [&](const step::Repeat& loop) {
+        return fmt::format("repeat {}\n{}", loop.passes, list_steps(loop.steps, indent + "  "));
+      },
       [&](const step::UntilStable& loop) {
-        return fmt::format("repeat until stable: {}\n{}", join(loop.layers, ", "), list_steps(loop.steps, indent + "  "));
+        return fmt::format("repeat until stable: {}\n{}", join(loop.layers, ", "),
+                           list_steps(loop.steps, indent + "  "));
       },
       [](const step::FreeRun& run) {
-        return fmt::format("run free: {}\n  read each cell as its {} rises, {}\n", join(run.layers, ", "), run.clock,
-                           run.cycles ? fmt::format("on cycle {}", *run.cycles) : "until stable");
+        return fmt::format("run free: {}\n  read each cell as its {} rises, {}\n", join(run.layers, ", "),
+                           run.clock, run.cycles ? fmt::format("on cycle {}", *run.cycles) : "until stable");
       },
   };
   std::string text;
@@ -88,14 +70,15 @@ std::string describe_layer(const Network& network, const Layer& layer) {
   std::vector<std::string> facts;
   if (figures.robustness) facts.push_back(fmt::format("robustness {:.3g}%", 100 * *figures.robustness));
   if (figures.settling_time) {
-    facts.push_back(fmt::format("settling time {:.3g}{}", *figures.settling_time, figures.propagates ? " a cell" : ""));
+    facts.push_back(
+        fmt::format("settling time {:.3g}{}", *figures.settling_time, figures.propagates ? " a cell" : ""));
   }
   if (layer.resistance != 1) facts.push_back("R " + table_number(layer.resistance));
   if (layer.capacitance != 1) facts.push_back("C " + table_number(layer.capacitance));
   facts.push_back("initial " + source_text(layer.initial));
   facts.push_back("boundary " + to_string(layer.boundary));
-  return fmt::format("{}: {}{}\n  {}\n{}", layer.name, figures.layer_class, source ? " (" + *source + ")" : "",
-                     join(facts, ", "), template_table(layer));
+  return fmt::format("{}: {}{}\n  {}\n{}", layer.name, figures.layer_class,
+                     source ? " (" + *source + ")" : "", join(facts, ", "), template_table(layer));
 }
 
 std::string capacitance_ratios(const Network& network) {
@@ -103,7 +86,8 @@ std::string capacitance_ratios(const Network& network) {
   for (const Layer& layer : network.layers) capacitances.insert(layer.capacitance);
   std::vector<std::string> ratios;
   ratios.reserve(capacitances.size());
-  for (const double capacitance : capacitances) ratios.push_back(table_number(capacitance / *capacitances.begin()));
+  for (const double capacitance : capacitances)
+    ratios.push_back(table_number(capacitance / *capacitances.begin()));
   return ratios.size() < 2 ? "" : "capacitance ratios " + join(ratios, " : ") + "\n";
 }
 
@@ -123,20 +107,14 @@ LayerFigures figures_of(const Network& network, const Layer& layer) {
 }
 
 std::string template_table(const Layer& layer) {
-  std::vector<TableColumn> columns;
-  for (const Coupling& coupling : layer.feedback) columns.push_back(matrix_column("A[" + coupling.source + "]", coupling.matrix));
-  for (const Coupling& coupling : layer.control) columns.push_back(matrix_column("B[" + coupling.source + "]", coupling.matrix));
+  std::vector<TextColumn> columns;
+  for (const Coupling& coupling : layer.feedback)
+    columns.push_back(matrix_column("A[" + coupling.source + "]", coupling.matrix));
+  for (const Coupling& coupling : layer.control)
+    columns.push_back(matrix_column("B[" + coupling.source + "]", coupling.matrix));
   if (columns.empty() && layer.bias == 0) return "";
   columns.push_back({"I", {table_number(layer.bias)}});
-
-  std::string text;
-  for (auto first = columns.begin(); first != columns.end();) {
-    auto last = first + 1;
-    for (std::size_t width = first->width(); last != columns.end() && (width += 3 + last->width()) <= table_width;) ++last;
-    text += side_by_side({&*first, static_cast<std::size_t>(last - first)});
-    first = last;
-  }
-  return text;
+  return side_by_side(columns);
 }
 
 std::string schedule_listing(const Network& network) {
@@ -146,9 +124,11 @@ std::string schedule_listing(const Network& network) {
 std::string describe_network(const Network& network) {
   std::string text;
   for (const Layer& layer : network.layers) text += describe_layer(network, layer) + "\n";
-  text += fmt::format("schedule{}\n{}", network.discrete_time ? ", in discrete time" : "", schedule_listing(network));
+  text += fmt::format("schedule{}\n{}", network.discrete_time ? ", in discrete time" : "",
+                      schedule_listing(network));
   for (const NetworkOutput& output : network.outputs) {
-    text += fmt::format("output {}{}\n", output.name, output.name == output.layer ? "" : " = " + output.layer);
+    text +=
+        fmt::format("output {}{}\n", output.name, output.name == output.layer ? "" : " = " + output.layer);
   }
   text += capacitance_ratios(network);
   if (network.max_size) text += fmt::format("right for images up to {}\n", to_string(*network.max_size));

@@ -1,0 +1,205 @@
+"""The command's habits: help, exit statuses, terminals, Ctrl-C, many images, and writes that fail."""
+import json
+import os
+import pty
+import re
+import resource
+import select
+import shlex
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from conftest import COMMAND, RULES, cellc, load, save
+
+COMMANDS = ["compile", "run", "verify", "explain", "export", "train", "report"]
+HOLES = RULES / "holes.ca"
+
+
+def noise(seed, shape=(30, 41)):
+    return np.random.default_rng(seed).random(shape) < 0.55
+
+
+def holes_of(image):
+    return ndimage.binary_fill_holes(image) & ~image
+
+
+def write_network(*layers, schedule=None):
+    Path("net.json").write_text(json.dumps({
+        "format": "cellc-network", "version": 1, "inputs": [{"name": "u"}], "layers": layers,
+        "schedule": schedule or [{"settle": [layer["name"] for layer in layers]}],
+        "outputs": {"y": layers[0]["name"]}}))
+    return "net.json"
+
+
+def read_until(terminal, wanted):
+    """What a terminal has shown by the time that it shows `wanted`, or is closed."""
+    shown = b""
+    while wanted not in shown and select.select([terminal], [], [], 120)[0]:
+        try:
+            shown += os.read(terminal, 4096)
+        except OSError:
+            break
+    return shown
+
+
+def start_on_terminal(*arguments, **environment):
+    terminal, other_end = pty.openpty()
+    inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
+    process = subprocess.Popen([COMMAND, *map(str, arguments)], stdout=other_end, stderr=other_end,
+                               env={**inherited, **environment})
+    os.close(other_end)
+    return process, terminal
+
+
+def test_version_and_help():
+    assert re.fullmatch(r"cellc \d+\.\d+\.\d+\n", cellc("--version").stdout)
+    assert all(f"\n  {command} " in cellc("--help").stdout for command in COMMANDS)
+    assert "name a command" in cellc(status=2).stderr
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_examples_that_use_its_options(command):
+    options, examples = cellc(command, "--help").stdout.split("Examples:\n")
+    assert examples.strip()
+    for example in examples.strip().splitlines():
+        words = shlex.split(example)
+        assert words[:2] == ["cellc", command]
+        assert all(word.split("=")[0] in options for word in words if word.startswith("-"))
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ("complie", "unknown command 'complie'; did you mean 'compile'?"),
+    ("run holes.ca a.pbm --egnine ca", "unknown option '--egnine'; did you mean '--engine'?"),
+    ("run holes.ca a.pbm --engine fast", "--engine: 'fast' is not one of ode, dt, ca"),
+    ("run holes.ca a.pbm --threads 0", "--threads: '0' is not a whole number from 1 to 1024"),
+    ("run holes.ca", "no file is given for the input 'image'"),
+    ("run holes.ca lost.png -o out.pbm", "cannot read 'lost.png': No such file or directory"),
+    ("run holes.ca junk.png -o out.pbm", "'junk.png'"),
+    ("run holes.ca a.pbm -o out.xyz", "cannot write 'out.xyz': the ending picks the format"),
+    ("run holes.ca a.pbm -o nowhere/out.pbm", "cannot write 'nowhere/out.pbm'"),
+    ("run holes.ca a.pbm a.pbm -o out.pbm", "to run it on each of many images"),
+    ("run holes.ca imag=a.pbm", "no input is called 'imag'"),
+    ("run marked_objects.ca a.pbm wide.pbm -o out.pbm", "'a.pbm' is 41x30 and 'wide.pbm' is 50x30"),
+    ("run a.pbm holes.ca", "'a.pbm' is a picture: name the program first"),
+    ("run life.ca a.pbm --steps 3", "to set a param, write --set steps=N"),
+    ("run holes.ca a.pbm --engine dt --until 2", "need continuous time and the ode engine"),
+    ("compile holes.ca edges.ca", "'edges.ca' is one too many"),
+])
+def test_bad_usage_names_its_cause_and_writes_nothing(arguments, message):
+    save("a.pbm", noise(1))
+    save("wide.pbm", noise(1, (30, 50)))
+    Path("junk.png").write_text("not a picture")
+    process = cellc(*arguments.split(), status=2)
+    assert message in process.stderr
+    assert process.stdout == ""
+    assert sorted(os.listdir()) == ["a.pbm", "junk.png", "wide.pbm"]
+
+
+def test_a_mistake_in_a_rule_has_its_place_and_a_caret():
+    Path("typo.ca").write_text("input image\noutput out = not imgae\n")
+    lines = cellc("compile", "typo.ca", "-o", "net.json", status=2).stderr.splitlines()
+    assert lines[0].startswith("typo.ca:2:18: error: ")
+    assert lines[2].index("^") == lines[1].index("imgae")
+    assert not Path("net.json").exists()
+
+
+def test_json_is_one_object_even_for_an_error():
+    image = noise(2)
+    report = json.loads(cellc("run", HOLES, save("a.pbm", image), "--json").stdout)
+    assert report["outputs"]["holes"]["on"] == holes_of(image).sum()
+    assert json.loads(cellc("compile", HOLES, "--json").stdout)["layer_count"] == 2
+    assert "lost.pbm" in json.loads(cellc("run", HOLES, "lost.pbm", "--json", status=2).stdout)["error"]
+
+
+def test_a_stored_network_runs_as_its_rule():
+    cellc("compile", HOLES, "-o", "net.json")
+    cellc("run", "net.json", save("a.pbm", noise(3)), "-o", "out.pbm")
+    assert (load("out.pbm") == holes_of(noise(3))).all()
+
+
+def test_many_images_with_one_compile():
+    os.mkdir("out")
+    cellc("run", HOLES, *(save(f"scan{i}.png", noise(i, (20 + i, 33))) for i in range(4)), "-o", "out/{}.pbm")
+    for i in range(4):
+        assert (load(f"out/scan{i}.pbm") == holes_of(noise(i, (20 + i, 33)))).all()
+    clash = cellc("run", HOLES, "scan0.png", "out/scan0.pbm", "-o", "{}.bmp", status=2)
+    assert "two images are called 'scan0'" in clash.stderr
+
+
+@pytest.mark.parametrize("engine", ["ode", "dt", "ca"])
+def test_threads_do_not_change_a_byte(engine):
+    save("a.pbm", noise(4, (1500, 1100)))
+    for threads in (1, 2, 5):
+        cellc("run", RULES / "holed_objects.ca", "a.pbm", "--engine", engine, "--threads", threads,
+              "-o", f"{threads}.pbm")
+    assert Path("1.pbm").read_bytes() == Path("2.pbm").read_bytes() == Path("5.pbm").read_bytes()
+
+
+def test_the_witness_of_inseparability_is_one():
+    (witness,) = json.loads(cellc("compile", "--rule", "B3/S23", "--why", "--json").stdout)["inseparable"]
+    centre = [(cell["dx"], cell["dy"]) for cell in witness["cells"]].index((0, 0))
+    totals = []
+    for side in ("on", "off"):
+        for case in witness[side]:
+            neighbours = sum(case["cells"]) - case["cells"][centre]
+            assert (neighbours == 3 or neighbours == 2 and case["cells"][centre]) == (side == "on")
+        totals.append(sum(case["times"] * np.array([1, *case["cells"]]) for case in witness[side]))
+    assert (totals[0] == totals[1]).all()
+
+
+@pytest.mark.parametrize("engine", ["ode", "dt"])
+def test_an_oscillator_ends_with_the_layers_that_never_settled(engine):
+    network = write_network({"name": "cat", "initial": 1, "A": {"cat": [[1.5]], "mouse": [[2]]}},
+                            {"name": "mouse", "A": {"mouse": [[1.5]], "cat": [[-2]]}},
+                            {"name": "calm", "I": 2})
+    message = cellc("run", network, save("a.pbm", noise(5)), "--engine", engine, "-o", "out.pbm", status=1)
+    assert "'cat'" in message.stderr or "'mouse'" in message.stderr
+    assert "never settled" in message.stderr and "calm" not in message.stderr
+    assert not Path("out.pbm").exists()
+
+
+def test_a_failed_write_leaves_the_old_file():
+    save("a.pbm", noise(6, (300, 300)))
+    Path("out.pbm").write_text("old")
+    process = subprocess.run([COMMAND, "run", HOLES, "a.pbm", "-o", "out.pbm"], capture_output=True, text=True,
+                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
+    assert process.returncode == 2 and "cannot write 'out.pbm'" in process.stderr
+    assert Path("out.pbm").read_text() == "old"
+    assert sorted(os.listdir()) == ["a.pbm", "out.pbm"]
+
+
+@pytest.mark.parametrize("engine", ["ode", "ca"])
+def test_a_long_job_shows_progress_and_stops_cleanly(engine):
+    save("a.pbm", noise(7, (700, 701)))
+    Path("out.pbm").write_text("old")
+    process, terminal = start_on_terminal("run", "--rule", "W30", "--steps", 10**12, "--boundary", "wrap",
+                                          "a.pbm", "--engine", engine, "-o", "out.pbm")
+    try:
+        assert re.search(rb"\[[ =]+\]", read_until(terminal, b"]"))
+        process.send_signal(signal.SIGINT)
+        assert b"interrupted" in read_until(terminal, b"interrupted")
+        assert process.wait(120) == -signal.SIGINT
+    finally:
+        process.kill()
+    assert Path("out.pbm").read_text() == "old"
+    assert sorted(os.listdir()) == ["a.pbm", "out.pbm"]
+
+
+def test_colour_is_only_for_a_terminal():
+    assert "\x1b" not in cellc("compile", HOLES).stdout
+    for environment, coloured in (({}, True), ({"NO_COLOR": "1"}, False)):
+        process, terminal = start_on_terminal("compile", HOLES, **environment)
+        assert (b"\x1b[1m" in read_until(terminal, b"output holes")) == coloured
+        assert process.wait(120) == 0
+
+
+@pytest.mark.parametrize("command", ["compile", "explain"])
+def test_a_name_cannot_command_the_terminal(command):
+    printed = cellc(command, write_network({"name": "x\x1b]0;title\x07\x9b", "B": {"u": [[2]]}})).stdout
+    assert "x\\x1b]0;title" in printed.lower()
+    assert not re.search("[\x1b\x07\x9b]", printed)

@@ -1,0 +1,139 @@
+#include <fmt/core.h>
+
+#include "compiler/api/run.hpp"
+#include "runtime/grid/test_images.hpp"
+#include "tests/harness/harness.hpp"
+
+namespace cellc {
+namespace {
+
+Program library_program(const std::string& name, const ProgramOptions& options = {}) {
+  return load_program(source_folder() / "rules" / name, options);
+}
+
+Network without_controller(const Program& program, std::optional<Size> max_size = {}) {
+  return compile(program, {.target = Target::free_running, .max_size = max_size});
+}
+
+void check_like_automaton(const Program& program, const Network& network, const std::vector<Plane>& inputs,
+                          const SimulationOptions& options = {}) {
+  REQUIRE(network.schedule.size() == 1);
+  const std::vector<Plane> expected = run(program, inputs, {.engine = Engine::ca});
+  const std::vector<Plane> got = simulate(network, inputs, options).outputs;
+  for (std::size_t i = 0; i < expected.size(); ++i) CHECK(to_bits(got[i]) == to_bits(expected[i]));
+}
+
+std::vector<Plane> soup_for(const Program& program, Size size, Random& random) {
+  std::vector<Plane> inputs(inputs_of(program).size());
+  for (Plane& input : inputs) input = noise_image(size, 0.35, random);
+  return inputs;
+}
+
+/// One corridor that climbs and falls along the diagonals, where it can be longer than a serpentine.
+BitPlane staircase_image(int side) {
+  BitPlane walls(Size{side, side}, true);
+  const auto dig = [&](int x, int y) { walls.set(x, y, false); };
+  const auto inner = [&](int x, int y) { return x > 0 && y > 0 && x < side - 1 && y < side - 1; };
+  const auto can_dig = [&](int x, int y) {
+    return inner(x, y) && walls.at(x, y) &&
+           walls.at(x - 1, y) + walls.at(x + 1, y) + walls.at(x, y - 1) + walls.at(x, y + 1) == 3;
+  };
+  dig(0, 1);
+  // Always towards the lowest diagonal that is free, which leaves walls one cell thick.
+  std::vector<Offset> path{{0, 1}};
+  while (!path.empty()) {
+    std::optional<Offset> best;
+    for (const Offset step : {Offset{0, -1}, Offset{-1, 0}, Offset{1, 0}, Offset{0, 1}}) {
+      const Offset next = path.back() + step;
+      if (!best && can_dig(next.dx, next.dy)) best = next;
+    }
+    if (best) dig(best->dx, best->dy);
+    best ? path.push_back(*best) : path.pop_back();
+  }
+  return walls;
+}
+
+TEST_CASE("iterated rules keep step for 100 generations without a clock") {
+  const ProgramOptions torus{.boundary = Boundary::wrap(), .steps = 100};
+  Random random(8);
+  for (const Program& program :
+       {program_from_rule_string("B3/S23", torus), program_from_rule_string("B36/S23", torus),
+        program_from_rule_string("W110", torus), library_program("brians_brain.ca"),
+        library_program("projection.ca")}) {
+    INFO(program.name);
+    const Network network = without_controller(program);
+    const std::vector<Plane> inputs = soup_for(program, {64, 64}, random);
+    check_like_automaton(program, network, inputs);
+    check_like_automaton(program, network, inputs, {.mismatch = {.capacitance = 0.2, .seed = 3}});
+  }
+  CHECK(without_controller(library_program("life.ca")).layers.size() == 7);
+}
+
+TEST_CASE("the counter waits over the whole radius, under every boundary") {
+  Random random(9);
+  for (const std::string boundary : {"off", "on", "wrap", "copy"}) {
+    for (const std::string body : {
+             "input a\nrepeat 5 { a = a[2, -1] xor a.s }\noutput a",
+             "input a, b\nrepeat 4 { a, b = b.e, a xor any(b, vonneumann) }\noutput a\noutput c = a.n and "
+             "not b",
+             "input a, m\nx = a and a.e\nrepeat until stable { x = x or x.w and m }\noutput x",
+             "input a\nx = off\nrepeat 3 { x = not x xor a }\noutput x",
+             "input a\nrepeat 0 { a = a.e }\noutput a",
+         }) {
+      const Program program = program_from_text({"loop.ca", fmt::format("boundary {}\n{}", boundary, body)});
+      INFO(boundary, "\n", body);
+      const Network network = without_controller(program);
+      for (const Size size : {Size{13, 9}, Size{1, 1}, Size{2, 5}}) {
+        check_like_automaton(program, network, soup_for(program, size, random),
+                             {.mismatch = {.capacitance = 0.3}});
+      }
+    }
+  }
+}
+
+TEST_CASE("the counter needs its larger capacitor") {
+  const Program life = library_program("life.ca", {.settings = {{"steps", 10}}});
+  Network hurried = without_controller(life);
+  for (Layer& layer : hurried.layers) layer.capacitance = layer.capacitance > 1 ? 0.3 : 1;
+  Random random(10);
+  const std::vector<Plane> soup = soup_for(life, {16, 16}, random);
+  CHECK(simulate(hurried, soup).outputs != run(life, soup, {.engine = Engine::ca}));
+}
+
+TEST_CASE("cascaded propagation is right in one stage on the deepest corridors") {
+  for (const std::string name : {"holed_objects.ca", "large_objects.ca"}) {
+    INFO(name);
+    const Program program = library_program(name);
+    const Network network = without_controller(program, Size{64, 64});
+    for (const BitPlane& corridor : {serpentine_image({64, 64}), staircase_image(64)}) {
+      check_like_automaton(program, network, {corridor});
+      Network hurried = network;
+      for (Layer& layer : hurried.layers) layer.capacitance = std::min(layer.capacitance, 100.0);
+      CHECK(simulate(hurried, {corridor}).outputs != run(program, {corridor}, {.engine = Engine::ca}));
+    }
+    Random random(11);
+    check_like_automaton(program, network, {noise_image({50, 64}, 0.45, random)});
+    CHECK_CONTAINS(message_of<InputError>([&] {
+                     simulate(network, {BitPlane(Size{65, 64})});
+                   }),
+                   "the image is 65x64, and this network is right only up to 64x64");
+  }
+}
+
+TEST_CASE("what needs a controller is refused with the reason") {
+  const auto refusal = [](const std::string& text) {
+    return message_of<Refusal>([&] { without_controller(program_from_text({"r.ca", text}), Size{8, 8}); });
+  };
+  CHECK_CONTAINS(
+      refusal("input a\nrepeat 3 {\n a = propagate(from: a.n, through: not a, along: moore)\n}\noutput a"),
+      "r.ca:3: no free-running network: propagation inside a loop");
+  CHECK_CONTAINS(refusal("input a\nrepeat 3 { repeat 2 { a = a.e xor a } }\noutput a"),
+                 "a loop inside a loop");
+  CHECK_CONTAINS(refusal("input a\nrepeat 3 { a = a.e xor a }\nrepeat 2 { a = a.n xor a }\noutput a"),
+                 "a loop beside a loop");
+  CHECK_CONTAINS(message_of<InputError>([] { without_controller(library_program("holed_objects.ca")); }),
+                 "give --max-size WxH");
+}
+
+}  // namespace
+}  // namespace cellc
