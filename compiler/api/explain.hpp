@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/lowering/rule.hpp"
 #include "compiler/presentation/template_table.hpp"
 #include "runtime/network/network.hpp"
 
@@ -44,5 +45,8 @@ struct Explanation {
 
 /// Says what a valid network does to binary images. `steps` is for one in discrete time.
 Explanation explain(const Network& network, std::optional<std::int64_t> steps = {});
+
+/// The text of an `Explanation::rule`, lowered, with its outputs in the network's order.
+Rule lower_explained_rule(const std::string& text, const Network& network);
 
 }  // namespace cellc

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/api/explain.hpp"
 #include "compiler/formats/celnn.hpp"
 #include "compiler/formats/cnnsim.hpp"
 #include "compiler/formats/dot.hpp"
@@ -24,9 +25,11 @@ using NetworkExporter = Exported (*)(const Network&, const ExportOptions&);
 
 /// The rule that a network computes on every binary image.
 Rule rule_computed_by(const Network& network, const ExportOptions& options) {
-  (void)network;
-  (void)options;
-  throw Refusal("it computes no rule");
+  const Explanation explanation = explain(network, options.steps);
+  if (!explanation.rule || !explanation.is_proved) {
+    throw Refusal("no rule is proved to do what this network does; 'cellc explain' says why");
+  }
+  return lower_explained_rule(*explanation.rule, network);
 }
 
 Exported export_one_at_a_time(NetworkExporter exporter, const Program& program, const ExportOptions& options,
@@ -44,10 +47,12 @@ Exported export_one_at_a_time(NetworkExporter exporter, const Program& program, 
     if (std::any_of(network->inputs.begin(), network->inputs.end(), is_gray)) throw;
     try {
       Exported exported = exporter(compile(rule_computed_by(*network, options), compiling), options);
-      exported.notes.push_back(fmt::format("{}, so these are new templates for the same rule", as_it_is.what()));
+      exported.notes.push_back(
+          fmt::format("{}, so these are new templates for the same rule", as_it_is.what()));
       return exported;
     } catch (const Refusal& converted) {
-      throw Refusal(fmt::format("{}; and it cannot be converted exactly: {}", as_it_is.what(), converted.what()));
+      throw Refusal(
+          fmt::format("{}; and it cannot be converted exactly: {}", as_it_is.what(), converted.what()));
     }
   }
 }
@@ -60,7 +65,8 @@ Exported export_rule_to_golly(const Program& program, const ExportOptions& optio
 Exported export_tnn(const Tnn& tnn, std::string_view format, const ExportOptions& options) {
   if (format == "numpy") return export_numpy(tnn, options);
   if (format == "latex") return export_latex(tnn, options);
-  throw Refusal(fmt::format("a TNN is linear and never saturates, which {} cannot express: use numpy or latex", format));
+  throw Refusal(fmt::format(
+      "a TNN is linear and never saturates, which {} cannot express: use numpy or latex", format));
 }
 
 const ExportFormat& format_called(std::string_view name) {
@@ -76,9 +82,9 @@ const ExportFormat& format_called(std::string_view name) {
 
 const std::vector<ExportFormat>& export_formats() {
   static const std::vector<ExportFormat> formats{
-      {"tem", ".tem"},         {"matcnn", ".m"}, {"cnnsim", ""},          {"celnn", ".json"},
-      {"pycnn", ".py"},        {"numpy", ".py"}, {"spice", ".cir", true}, {"verilog", ".v", true},
-      {"golly", ".rule"},      {"latex", ".tex"}, {"dot", ".dot"}};
+      {"tem", ".tem"},    {"matcnn", ".m"},  {"cnnsim", ""},          {"celnn", ".json"},
+      {"pycnn", ".py"},   {"numpy", ".py"},  {"spice", ".cir", true}, {"verilog", ".v", true},
+      {"golly", ".rule"}, {"latex", ".tex"}, {"dot", ".dot"}};
   return formats;
 }
 
@@ -86,14 +92,18 @@ Exported export_program(const Program& program, std::string_view format, ExportO
                         const CompileOptions& compiling) {
   const ExportFormat& chosen = format_called(format);
   if (!chosen.holds_images && (!options.images.empty() || options.size)) {
-    throw InputError(fmt::format("{} takes images of any size when it runs: only spice and verilog are given them here", format));
+    throw InputError(fmt::format(
+        "{} takes images of any size when it runs: only spice and verilog are given them here", format));
   }
-  if (std::error_code ignored; !options.path.has_filename() || std::filesystem::is_directory(options.path, ignored)) {
-    const std::string name = program.notation ? program.name : std::filesystem::path(program.name).stem().string();
+  if (std::error_code ignored;
+      !options.path.has_filename() || std::filesystem::is_directory(options.path, ignored)) {
+    const std::string name =
+        program.notation ? program.name : std::filesystem::path(program.name).stem().string();
     options.path /= plain_name(name) + std::string(chosen.ending);
   }
   if (const auto* tnn = std::get_if<Tnn>(&program.content)) return export_tnn(*tnn, format, options);
-  if (inputs_of(program).empty()) throw InputError(fmt::format("'{}' has no input, so its grid has no size", program.name));
+  if (inputs_of(program).empty())
+    throw InputError(fmt::format("'{}' has no input, so its grid has no size", program.name));
   if (std::holds_alternative<Network>(program.content)) options.steps = program.options.steps;
 
   if (format == "golly") return export_rule_to_golly(program, options);

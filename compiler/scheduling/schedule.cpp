@@ -150,7 +150,8 @@ class Scheduler {
     layer.bias = static_cast<double>(gate.bias);
     std::map<SignalId, std::vector<Weight>> templates{{id, {{{}, 1}}}};
     for (const synthesis::Wire& wire : gate.wires)
-      templates[wire.signal].push_back({wire.offset, static_cast<double>(wire.weight)});
+      templates[wire.signal == gate.start ? id : wire.signal].push_back(
+          {wire.offset, static_cast<double>(wire.weight)});
     for (auto& [source, weights] : templates) couple(layer, names_[source], std::move(weights));
     if (gate.margin == 0) return;
     layer.notes["margin"] = static_cast<double>(gate.margin);
@@ -165,6 +166,9 @@ class Scheduler {
     };
     std::vector<Step> steps;
     for (auto first = actions.begin();; ++first) {
+      for (; circuit_.one_at_a_time && first != actions.end() && is_gates(*first); ++first) {
+        add_stage(plan_stages(circuit_, {first, 1}).front(), in_loop, steps);
+      }
       const auto end = std::find_if_not(first, actions.end(), is_gates);
       for (const GateStage& stage : plan_stages(circuit_, {first, end})) add_stage(stage, in_loop, steps);
       if (end == actions.end()) return steps;
@@ -183,6 +187,11 @@ class Scheduler {
     for (const SignalId gate : stage.gates) {
       add_gate(gate);
       settle.layers.push_back(names_[gate]);
+      if (const auto start = std::get<synthesis::WiredGate>(circuit_.signals[gate].source).start) {
+        if (is_input(*start)) network_.layers.back().initial = names_[*start];
+        if (in_loop || !is_input(*start)) starts.assignments.push_back({names_[gate], names_[*start]});
+        continue;
+      }
       if (!stage.rises.contains(gate)) continue;
       network_.layers.back().initial = stage.rises.at(gate) ? -1.0 : 1.0;
       if (in_loop) starts.assignments.push_back({names_[gate], network_.layers.back().initial});

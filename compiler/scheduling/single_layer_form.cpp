@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "compiler/synthesis/refusal.hpp"
 #include "runtime/network/wiring.hpp"
 
 namespace cellc {
@@ -86,6 +87,26 @@ std::optional<std::string> single_layer_fault(const Network& network, int max_ra
 Network one_layer_at_a_time(Network network) {
   network.schedule = parted_stages(Wiring(network), network.schedule);
   return network;
+}
+
+std::vector<Network> blocks_one_at_a_time(const Rule& rule) {
+  std::vector<Network> blocks = rule.hand_written;
+  const Scopes scopes = find_scopes(rule.graph);
+  const auto part_blocks_in = [&](const std::vector<PlaneId>& scope) {
+    for (const PlaneId id : scope) {
+      const auto* external = std::get_if<node::External>(&rule.graph.nodes[id].operation);
+      if (external == nullptr) continue;
+      Network& block = blocks[external->block];
+      if (const std::optional<std::string> fault = single_layer_fault(block, 1)) {
+        synthesis::refuse(rule.graph.nodes[id].span,
+                          "the single-layer form runs one 3x3 template at a time, but " + *fault);
+      }
+      block = one_layer_at_a_time(block);
+    }
+  };
+  part_blocks_in(scopes.top);
+  std::for_each(scopes.inside.begin(), scopes.inside.end(), part_blocks_in);
+  return blocks;
 }
 
 }  // namespace cellc

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "compiler/lowering/rule.hpp"
 #include "runtime/network/network.hpp"
 
 namespace cellc {
@@ -15,5 +16,9 @@ std::optional<std::string> single_layer_fault(const Network& network, int max_ra
 
 /// The same network with each `settle` parted into one for each layer. It must have no such fault.
 Network one_layer_at_a_time(Network network);
+
+/// The rule's hand-written blocks in that form, with 3x3 templates. A `Refusal` gives the line of one that
+/// has none.
+std::vector<Network> blocks_one_at_a_time(const Rule& rule);
 
 }  // namespace cellc

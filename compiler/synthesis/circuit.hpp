@@ -25,6 +25,9 @@ struct WiredGate {
   std::int64_t bias = 0;
   /// The sum comes no nearer to zero on any input that can occur. Zero for a gate that reads a gray plane.
   std::int64_t margin = 0;
+  /// A signal whose one wire, at the centre and positive, enters through the initial state instead of a
+  /// template.
+  std::optional<SignalId> start;
 };
 
 struct InputSignal {
@@ -103,6 +106,7 @@ struct GateCircuit {
   std::vector<CircuitOutput> outputs;
   /// It is proved that no cascade has fewer gates, among those that read earlier gates at the same cell.
   bool minimal = false;
+  bool one_at_a_time = false;  ///< No two layers may settle together.
 };
 
 /// The relative error that all of a gate's weights may have at once, its self-feedback of 1 among them.

@@ -113,15 +113,25 @@ class CircuitBuilder {
     }
     ++cascades_;
     meets_bounds_ = meets_bounds_ && solution->size() == solution->lower_bound && !net.body_of;
+    add_cascade(id, solution->gates);
+  }
 
+  void add(NetId id, const net::Gate& chosen) {
+    meets_bounds_ = false;
+    add_cascade(id, {chosen.gate});
+  }
+
+  void add_cascade(NetId id, const std::vector<WiredGate>& gates) {
+    const Net& net = netlist_[id];
     std::vector<SignalId> made;
-    for (WiredGate gate : solution->gates) {
+    for (WiredGate gate : gates) {
+      if (gate.start) gate.start = holders_[*gate.start].signal;
       for (Wire& wire : gate.wires) {
         const Holder holder = wire.signal < 0 ? Holder{made[gate_plane(wire.signal)]} : holders_[wire.signal];
         wire = {holder.signal, wire.offset, holder.is_complement ? -wire.weight : wire.weight};
       }
       tidy_wires(gate);
-      const bool is_last = std::ssize(made) + 1 == solution->size();
+      const bool is_last = made.size() + 1 == gates.size();
       if (is_last && net.body_of) {
         close_wave(std::move(gate), net.body_of->least);
         return;

@@ -65,6 +65,9 @@ std::vector<NetId> operands_of(const Net& net) {
                  [&](const net::Block& block) { operands = block.reads; },
                  [&](const net::BlockLayer& layer) { operands = {layer.block}; },
                  [&](const net::Comparator& comparator) { operands = {comparator.gray}; },
+                 [&](const net::Gate& chosen) {
+                   for (const Wire& wire : chosen.gate.wires) operands.push_back(wire.signal);
+                 },
                  [](const auto&) {},
              },
              net.source);

@@ -57,11 +57,16 @@ struct Comparator {
   NetId gray = 0;
 };
 
+/// A gate that is chosen already. Its wires name nets, not signals.
+struct Gate {
+  WiredGate gate;
+};
+
 }  // namespace net
 
 struct Net {
   std::variant<Formula, net::Input, net::State, net::FixedPoint, net::Loop, net::LoopResult, net::Block,
-               net::BlockLayer, net::Comparator>
+               net::BlockLayer, net::Comparator, net::Gate>
       source;
   Boundary boundary;
   std::string name;

@@ -4,6 +4,7 @@
 #include "compiler/synthesis/fusion.hpp"
 #include "compiler/synthesis/netlist_builder.hpp"
 #include "compiler/synthesis/refusal.hpp"
+#include "compiler/synthesis/single_layer.hpp"
 #include "runtime/support/progress.hpp"
 
 namespace cellc::synthesis {
@@ -37,6 +38,7 @@ void require_hand_written_limits(const Rule& rule, const CompileOptions& options
 GateCircuit synthesize(const Rule& rule, const CompileOptions& options) {
   const Progress progress("searching for templates");
   require_hand_written_limits(rule, options);
+  if (options.target == Target::single_layer) return synthesize_single_layer(rule, options);
   Netlist netlist;
   Solver solver(netlist, options);
   build_netlist(rule, netlist, solver);
