@@ -36,13 +36,13 @@ LayerExplanation explain_layer(const Network& network, const Layer& layer, const
   for (const Memory& memory : reading.memories) {
     if (memory.layer != layer.name) continue;
     const std::string condition = print_plane(reading.graph, memory.plane);
-    if (condition != "off") add_once(told.remembers_where, condition);
+    if (condition != "off") told.initial_state = InitialState::matters;
+    if (condition != "off" && condition != "on") add_once(told.remembers_where, condition);
   }
   const bool is_register = layer.feedback.empty() && layer.control.empty() && layer.bias == 0;
   const bool ties_keep_state = !told.zero_sums.empty() && layer.self_weight() * layer.resistance >= 1;
   const bool steps_on = network.discrete_time && !layer.feedback.empty();
-  if (!told.remembers_where.empty() || told.figures.propagates || is_register || ties_keep_state ||
-      steps_on) {
+  if (told.figures.propagates || is_register || ties_keep_state || steps_on) {
     told.initial_state = InitialState::matters;
   }
   for (const Obstacle& obstacle : reading.obstacles) {

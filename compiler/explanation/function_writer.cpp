@@ -8,6 +8,7 @@
 #include <map>
 
 #include "compiler/explanation/count_cover.hpp"
+#include "compiler/explanation/small_weights.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc::printing {
@@ -173,6 +174,24 @@ Phrase write_boxes(const std::vector<CellGroup>& groups, const std::vector<Count
   return shorter(any_of_phrases(terms), any_of_phrases({factored, write_boxes(groups, others)}));
 }
 
+/// Says that a case is in none of the boxes. One that names a single group becomes a plain condition.
+Phrase write_outside_boxes(const std::vector<CellGroup>& groups, const std::vector<CountBox>& boxes) {
+  std::vector<Phrase> conditions;
+  std::vector<CountBox> others;
+  for (const CountBox& box : boxes) {
+    if (std::count_if(box.begin(), box.end(), allows_all) + 1 != std::ssize(box)) {
+      others.push_back(box);
+      continue;
+    }
+    const auto group = std::find_if_not(box.begin(), box.end(), allows_all) - box.begin();
+    CountSet rest = box[group];
+    rest.flip();
+    conditions.push_back(count_condition(groups[group], rest));
+  }
+  conditions.push_back(negated(write_boxes(groups, others)));
+  return all_of_phrases(conditions);
+}
+
 /// The function with the single cell of `group` off, if that cell always turns the result round.
 std::optional<CountFunction> without_parity_cell(const CountFunction& function, std::size_t group) {
   if (function.group_sizes[group] != 1) return std::nullopt;
@@ -198,12 +217,12 @@ Phrase write_counts(const std::vector<CellGroup>& groups, CountFunction function
   }
   Phrase direct = write_boxes(groups, cover(function));
   function.values.flip();
-  return shorter(std::move(direct), negated(write_boxes(groups, cover(function))));
+  return shorter(std::move(direct), write_outside_boxes(groups, cover(function)));
 }
 
 /// Weights for one plane: as counts, or as a matrix.
 Phrase weighted_cells(const Phrase& plane, const std::map<Offset, std::int64_t>& weights) {
-  std::map<std::int64_t, std::vector<Offset>> by_weight;
+  std::map<std::int64_t, std::vector<Offset>, std::greater<>> by_weight;
   std::map<Offset, std::string> entries;
   for (const auto& [offset, weight] : weights) {
     if (weight == 0) continue;
@@ -259,12 +278,12 @@ Phrase write_function(const LocalFunction& function, const std::vector<Cell>& ce
                                      ? most_cases_beside_a_sum
                                      : std::max(most_count_cases, std::get<TruthTable>(function).rows());
   const std::optional<CountFunction> counted = as_count_function(plain, cells.size(), groups, most_cases);
-  if (!counted) return write_sum(*test, cells);
+  if (!counted) return write_sum(with_small_weights(*test), cells);
 
   Phrase logic = write_counts(groups, *counted);
   if (test == nullptr) return logic;
   // Logic reads more easily than arithmetic, so it may be somewhat longer.
-  Phrase sum = write_sum(*test, cells);
+  Phrase sum = write_sum(with_small_weights(*test), cells);
   return logic.text.size() > 2 * sum.text.size() + 10 ? sum : logic;
 }
 

@@ -96,13 +96,14 @@ class ScheduleReader {
       if (steps) --*steps;
     }
     const std::set<int> changed(layers.begin(), layers.end());
-    const auto remembers = [&](int layer) {
+    // A cell that reads nothing else that moves, and does not turn itself round, is at rest after one step.
+    const auto keeps_moving = [&](int layer) {
       const std::vector<WiredTerm>& terms = wiring_.terms(layer);
-      return wiring_.layer(layer).self_weight() != 0 ||
+      return wiring_.layer(layer).self_weight() < 0 ||
              std::any_of(terms.begin(), terms.end(),
                          [&](const WiredTerm& term) { return changed.contains(term.plane); });
     };
-    if (steps != 0 && std::none_of(layers.begin(), layers.end(), remembers)) steps = 1;
+    if (steps != 0 && std::none_of(layers.begin(), layers.end(), keeps_moving)) steps = 1;
     repeat(changed, steps, changed, [&] { stages_.step(layers); });
   }
 

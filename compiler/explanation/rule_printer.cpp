@@ -32,7 +32,7 @@ class NamePool {
         "param import"
         " boundary layer coupled example moore vonneumann hex square diamond disk outside any all count sum "
         "match rule"
-        " propagate wrap copy ";
+        " propagate template wrap copy ";
     for (char& letter : wish) letter = std::isalnum(static_cast<unsigned char>(letter)) != 0 ? letter : '_';
     if (wish == "input") wish = "image";
     if (wish == "output") wish = "result";
@@ -132,7 +132,7 @@ class RulePrinter {
     const bool is_word = value.phrase.text.find_first_of(" .[") == std::string::npos;
     const bool is_brief =
         graph_.nodes[id].name.empty() && uses_[id] == 1 && value.phrase.text.size() <= longest_inlined_text;
-    if (!is_output && (is_word || is_brief)) {
+    if (!is_output && (is_word || is_brief || updates_.contains(id))) {
       written_[id] = std::move(value);
       return;
     }
@@ -206,11 +206,13 @@ class RulePrinter {
   void write_loop(PlaneId id, const node::Loop& loop) {
     std::vector<std::string> variables;
     for (const node::Carried& carried : loop.carried) {
+      if (uses_[carried.next] == 1) updates_.insert(carried.next);
       Written entry = written_[carried.entry];
       // A plane that nothing else reads can be updated in place.
       const bool is_own =
           entry.is_name && uses_[carried.entry] == 1 && indent_.empty() && !is_alias(carried.entry);
-      variables.push_back(is_own ? entry.phrase.text : names_.take(graph_.nodes[carried.variable].name));
+      variables.push_back(is_own ? entry.phrase.text
+                                 : name_for_variable(id, static_cast<int>(variables.size())));
       if (!is_own) add_line(fmt::format("{} = {}", variables.back(), entry.phrase.text));
       written_[carried.variable] = {{variables.back()}, entry.edge, true};
     }
@@ -222,6 +224,16 @@ class RulePrinter {
     add_line(join(variables, ", ") + " = " + join(values, ", "));
     indent_.resize(indent_.size() - 2);
     add_line("}");
+  }
+
+  /// That of the output which the variable becomes, if there is one.
+  std::string name_for_variable(PlaneId loop, int index) {
+    for (const auto& [plane, name] : output_name_of_) {
+      const auto* part = std::get_if<node::Part>(&graph_.nodes[plane].operation);
+      if (part != nullptr && part->whole == loop && part->index == index) return name;
+    }
+    return names_.take(
+        graph_.nodes[std::get<node::Loop>(graph_.nodes[loop].operation).carried[index].variable].name);
   }
 
   /// Whether another node may have the same name in the text.
@@ -262,6 +274,7 @@ class RulePrinter {
   std::vector<std::string> inputs_;
   std::map<PlaneId, std::string> output_name_of_;
   std::set<std::string> declared_outputs_;
+  std::set<PlaneId> updates_;  ///< Planes that only become a loop's variable.
   std::string text_;
   std::string indent_;
 };

@@ -93,6 +93,7 @@ enum class Strategy {
 Proof attempt_proof(const Subject& rule, const Subject& network, Strategy strategy, bool has_obstacles) {
   Workshop workshop(rule.reading.graph, strategy == Strategy::unroll_short_loops ? most_passes_to_unroll : 1);
   Proof proof;
+  std::vector<std::string> races;
   try {
     std::vector<Literal> got;
     if (strategy == Strategy::network_first) got = workshop.evaluator.evaluate(network, workshop.inputs);
@@ -103,7 +104,7 @@ Proof attempt_proof(const Subject& rule, const Subject& network, Strategy strate
       if (duty.obligation == nullptr) {
         add_gap(proof.gaps, "a loop of the network could not be shown to end when the rule's does");
       } else if (!workshop.is_met(duty)) {
-        add_gap(proof.gaps, describe(*duty.obligation));
+        add_gap(duty.obligation->hazard == Hazard::race ? races : proof.gaps, describe(*duty.obligation));
       }
     }
     for (std::size_t i = 0; i < expected.size(); ++i) {
@@ -116,6 +117,9 @@ Proof attempt_proof(const Subject& rule, const Subject& network, Strategy strate
   } catch (const QuestionTooLarge&) {
     add_gap(proof.gaps, "the proof grew too large");
   }
+  proof.has_race = !races.empty();
+  proof.lacks_only_timing = proof.has_race && proof.gaps.empty() && !has_obstacles;
+  proof.gaps.insert(proof.gaps.begin(), races.begin(), races.end());
   proof.suspects = workshop.algebra.suspects();
   return proof;
 }
@@ -172,13 +176,12 @@ Proof prove(const Rule& rule, const Network& network, std::optional<std::int64_t
   for (const Strategy strategy : further_strategies(wanted, built)) {
     if (proof.gaps.empty() || !gaps.empty()) break;
     Proof further = attempt_proof(wanted, built, strategy, false);
+    if (further.gaps.size() < proof.gaps.size()) std::swap(proof, further);
     proof.suspects.insert(proof.suspects.end(), further.suspects.begin(), further.suspects.end());
-    if (further.gaps.size() < proof.gaps.size()) proof.gaps = std::move(further.gaps);
   }
 
   if (network.max_size) {
-    gaps.push_back(fmt::format("the network relies on its capacitances, and claims to be right only up to {}",
-                               to_string(*network.max_size)));
+    gaps.push_back(fmt::format("the network claims to be right only up to {}", to_string(*network.max_size)));
   }
   proof.gaps.insert(proof.gaps.begin(), gaps.begin(), gaps.end());
   if (proof.gaps.empty()) proof.suspects.clear();

@@ -11,6 +11,8 @@ namespace cellc {
 struct Proof {
   std::vector<std::string> gaps;                ///< What is missing; the proof is whole if there are none.
   std::vector<std::vector<BitPlane>> suspects;  ///< Inputs that may show a gap to be a fault.
+  bool has_race = false;           ///< Some gap is a layer that may start before what it reads has settled.
+  bool lacks_only_timing = false;  ///< All the gaps are.
 };
 
 /// Tries to prove, with no simulation, that the network gives the rule's answer on every image of every size

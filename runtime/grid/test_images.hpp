@@ -11,4 +11,7 @@ BitPlane noise_image(Size size, double density, Random& random);
 /// Walls that are on, round one corridor a cell wide. It opens at the top left and winds to the bottom.
 BitPlane serpentine_image(Size size);
 
+/// The same with a corridor that runs in diagonal steps, and so is longer.
+BitPlane staircase_image(Size size);
+
 }  // namespace cellc

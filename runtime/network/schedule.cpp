@@ -24,7 +24,8 @@ bool holds_a_stage(const Step& step) {
 
 class Controller {
  public:
-  Controller(const Wiring& wiring, CellArray& array) : wiring_(wiring), array_(array) {}
+  Controller(const Wiring& wiring, CellArray& array, std::optional<std::int64_t> most_passes)
+      : wiring_(wiring), array_(array), most_passes_(most_passes) {}
 
   /// With `last`, the run ends in the last stage of `steps`.
   void run(const std::vector<Step>& steps, bool last) {
@@ -52,7 +53,7 @@ class Controller {
     const std::vector<int> watched = wiring_.planes(loop.layers);
     std::vector<Plane> before(watched.size());
     Recurrence<std::vector<Plane>> recurrence;
-    for (;;) {
+    for (std::int64_t pass = 1;; ++pass) {
       for (std::size_t i = 0; i < watched.size(); ++i) before[i] = array_.planes()[watched[i]];
       run(loop.steps, false);
       const auto unchanged = [&](const Plane& old, int layer) { return old == array_.planes()[layer]; };
@@ -61,6 +62,7 @@ class Controller {
         throw Refusal(fmt::format("the loop over {} never becomes stable: it cycles with period {}",
                                   wiring_.quoted_names(watched), *period));
       }
+      if (pass == most_passes_) throw OutOfPasses();
       check_interrupt();
     }
     // A pass is known to be the last only once it is over; one more goes just as it did.
@@ -69,6 +71,7 @@ class Controller {
 
   const Wiring& wiring_;
   CellArray& array_;
+  std::optional<std::int64_t> most_passes_;
 };
 
 }  // namespace
@@ -84,9 +87,10 @@ std::vector<std::string> compared_layers(const Network& network, const step::Fre
   return compared;
 }
 
-void run_schedule(const Wiring& wiring, CellArray& array, bool stop_in_last_stage) {
+void run_schedule(const Wiring& wiring, CellArray& array, bool stop_in_last_stage,
+                  std::optional<std::int64_t> most_passes) {
   const std::vector<Step>& steps = wiring.network().schedule;
-  Controller(wiring, array)
+  Controller(wiring, array, most_passes)
       .run(steps, stop_in_last_stage && std::any_of(steps.begin(), steps.end(), holds_a_stage));
 }
 

@@ -1,10 +1,19 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
 #include <vector>
 
 #include "runtime/network/wiring.hpp"
 
 namespace cellc {
+
+/// A loop was neither stable nor seen to cycle within the passes that the caller allowed.
+class OutOfPasses : public std::runtime_error {
+ public:
+  OutOfPasses() : std::runtime_error("a loop is not yet stable") {}
+};
 
 /// What the digital controller drives.
 class CellArray {
@@ -25,6 +34,7 @@ std::vector<std::string> compared_layers(const Network& network, const step::Fre
 
 /// Runs the network's schedule, or with `stop_in_last_stage` all of it up to and with its last stage.
 /// A loop that can never become stable is a `Refusal` that gives its period.
-void run_schedule(const Wiring& wiring, CellArray& array, bool stop_in_last_stage);
+void run_schedule(const Wiring& wiring, CellArray& array, bool stop_in_last_stage,
+                  std::optional<std::int64_t> most_passes = {});
 
 }  // namespace cellc

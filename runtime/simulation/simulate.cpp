@@ -151,6 +151,7 @@ class Simulator final : public CellArray {
         next_look += options_.observe_every;
       }
       if (reader && reader->read(integrator)) watch.restart();
+      if (reader && !free_run->cycles && reader->cycles_ended() == options_.most_passes) throw OutOfPasses();
       if (end == never) watch.check(integrator);
       if (end != never) progress.update(integrator.time() / end);
       if (reader && free_run->cycles)
@@ -225,7 +226,7 @@ SimulationResult simulate(const Network& network, const std::vector<Plane>& inpu
   check_options(network, options);
   const Wiring wiring(network);
   Simulator simulator(wiring, inputs, options);
-  run_schedule(wiring, simulator, options.until.has_value());
+  run_schedule(wiring, simulator, options.until.has_value(), options.most_passes);
   return simulator.result();
 }
 

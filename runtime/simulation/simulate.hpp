@@ -46,6 +46,8 @@ struct SimulationOptions {
   std::optional<std::int64_t> steps;
   /// Initial states, by layer name, in place of the network's.
   std::map<std::string, Plane> initial_states;
+  /// For each loop or free run that goes on until stable. Beyond it, `OutOfPasses` is thrown.
+  std::optional<std::int64_t> most_passes;
 };
 
 struct SimulationResult {
