@@ -50,6 +50,8 @@ cellc_add_folders(cellc_command compiler/driver)
 set_target_properties(cellc_command PROPERTIES OUTPUT_NAME cellc)
 target_link_libraries(cellc_command PRIVATE cellc CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+include(cmake/Install.cmake)
+
 if(CELLC_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

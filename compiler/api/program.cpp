@@ -25,6 +25,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+const char* package_rules = nullptr;
+
 struct UsedOptions {
   bool settings = false;
   bool boundary = false;
@@ -67,7 +69,8 @@ SourceFile read_source(const fs::path& path) {
 Program program_from_json(const fs::path& path, const ProgramOptions& options) {
   const std::string text = read_text_file(path);
   // Both readers check the whole text, and say more about a fault than this glance could.
-  const nlohmann::json glance = nlohmann::json::parse(text, [](int depth, auto, auto&) { return depth < 2; }, false);
+  const nlohmann::json glance = nlohmann::json::parse(
+      text, [](int depth, auto, auto&) { return depth < 2; }, false);
   const bool is_tnn = glance.is_object() && glance.contains("format") && glance["format"] == tnn_format_name;
   if (is_tnn) {
     refuse_unused_options(options, {}, path.string());
@@ -80,7 +83,8 @@ Program program_from_json(const fs::path& path, const ProgramOptions& options) {
 
 Program program_from_template(const fs::path& path, const ProgramOptions& options) {
   Network network = read_template(path, {options.initial, options.boundary});
-  refuse_unused_options(options, {.boundary = true, .steps = network.discrete_time, .initial = true}, path.string());
+  refuse_unused_options(options, {.boundary = true, .steps = network.discrete_time, .initial = true},
+                        path.string());
   return {path.string(), std::move(network), std::nullopt, options};
 }
 
@@ -95,10 +99,17 @@ Program program_from_pattern(const fs::path& path, const ProgramOptions& options
 
 }  // namespace
 
+void set_package_rules(const char* folder) noexcept {
+  package_rules = folder;
+}
+
 std::vector<fs::path> default_library() {
   std::error_code ignored;
   const fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
-  return {(folder / CELLC_RULES_FROM_COMMAND).lexically_normal(), folder / "rule-library", CELLC_INSTALLED_RULES};
+  std::vector<fs::path> folders{(folder / CELLC_RULES_FROM_COMMAND).lexically_normal(),
+                                folder / "rule-library"};
+  if (package_rules != nullptr) folders.emplace(folders.begin(), package_rules);
+  return folders;
 }
 
 Program load_program(const fs::path& path, const ProgramOptions& options) {
@@ -128,7 +139,8 @@ Program program_from_rule_string(std::string_view text, const ProgramOptions& op
 Program program_from_notation(const NotatedRule& notation, const ProgramOptions& options) {
   refuse_unused_options(options, {.boundary = true, .steps = true}, notation.name);
   require_rule_boundary(options.boundary);
-  const Boundary boundary = options.boundary.value_or(notation.grid ? notation.grid->boundary : Boundary::off());
+  const Boundary boundary =
+      options.boundary.value_or(notation.grid ? notation.grid->boundary : Boundary::off());
   return {notation.name, lower_notation(notation, options.steps, boundary), notation, options};
 }
 

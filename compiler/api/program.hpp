@@ -15,14 +15,16 @@
 
 namespace cellc {
 
-/// The folders of the rule library: beside the running program, or where cellc was installed.
+/// The folders of the rule library: that of the CMake package, and those beside the running program.
 std::vector<std::filesystem::path> default_library();
+/// For `cellc.hpp`, which calls it before `main`.
+void set_package_rules(const char* folder) noexcept;
 
 /// An option that means nothing for the kind of program is an `InputError`.
 struct ProgramOptions {
   std::map<std::string, std::int64_t> settings;  ///< For a rule file's `param`s.
   std::optional<Boundary> boundary;              ///< For a rule or a template file.
-  std::optional<std::int64_t> steps;  ///< For a rule string, a Golly rule or a discrete-time network.
+  std::optional<std::int64_t> steps;   ///< For a rule string, a Golly rule or a discrete-time network.
   std::optional<std::string> initial;  ///< For a template file: "input", "on", "off", "zero" or "image".
   std::vector<std::filesystem::path> library = default_library();
 };
@@ -35,8 +37,8 @@ struct Program {
   ProgramOptions options;               ///< Those that it was loaded with.
 };
 
-/// A `.ca` file, a Golly `.rule`, a network or TNN `.json`, a pattern for the rule that it names, or else another
-/// simulator's template file. `NAME.ca` and `rules/NAME.ca` are also looked for in the library.
+/// A `.ca` file, a Golly `.rule`, a network or TNN `.json`, a pattern for the rule that it names, or else
+/// another simulator's template file. `NAME.ca` and `rules/NAME.ca` are also looked for in the library.
 Program load_program(const std::filesystem::path& path, const ProgramOptions& options = {});
 
 /// The text of a `.ca` file.

@@ -4,9 +4,12 @@
 #include <nlohmann/json.hpp>
 
 #include "compiler/api/explain.hpp"
+#include "compiler/api/explain_tnn.hpp"
 #include "compiler/driver/program_arguments.hpp"
+#include "compiler/presentation/tnn_text.hpp"
 #include "runtime/support/files.hpp"
 #include "runtime/support/text.hpp"
+#include "runtime/tnn/tnn_file.hpp"
 
 namespace cellc {
 namespace {
@@ -82,20 +85,53 @@ void print_explanation(const Console& console, const Explanation& explanation, c
     print_rule_text(console, "With --boundary off it would be:", *explanation.rule_with_boundary_off);
 }
 
-int explain_program(const ExplainArguments& arguments, const Console& console) {
-  arguments.program.refuse_other_files();
-  const Program program = arguments.program.load(console);
+/// Each of these two says whether there is a rule.
+bool explain_network(const ExplainArguments& arguments, const Console& console, const Program& program) {
   const Network network = compile(program, arguments.program.compile);
   const Explanation explanation =
       explain(network, network.discrete_time ? program.options.steps : std::nullopt);
   if (arguments.output && explanation.rule) write_file(*arguments.output, *explanation.rule);
-
   if (console.json) {
     console.print_json(explanation_as_json(explanation));
   } else {
     print_explanation(console, explanation, network);
   }
-  if (!arguments.output || explanation.rule) return 0;
+  return explanation.rule.has_value();
+}
+
+bool explain_toroidal(const ExplainArguments& arguments, const Console& console, const Tnn& tnn) {
+  const auto [test, rule, notes] = explain(tnn);
+  if (arguments.output && rule) write_file(*arguments.output, *rule);
+  if (console.json) {
+    const Json file = test ? Json::parse(format_tnn(*test)) : Json();
+    console.print_json(
+        {{"radius", tnn.radius()},
+         {"steps", tnn.steps},
+         {"coding", to_string(tnn.coding)},
+         {"test", test ? Json{{"weights", file["template"]}, {"bias", test->bias.get_str()}} : Json()},
+         {"rule", rule ? Json(*rule) : Json()},
+         {"notes", notes}});
+    return rule.has_value();
+  }
+  console.print(fmt::format("TNN of {}\n", tnn_summary(tnn)), Console::Tone::strong);
+  console.print(tnn_table(tnn) + "\n");
+  if (test) {
+    console.print("A cell is on where this weighted sum of the image is zero or more:\n",
+                  Console::Tone::strong);
+    console.print(tnn_table(*test) + "\n");
+  }
+  if (rule) print_rule_text(console, "On binary images it is this rule:", *rule);
+  for (const std::string& note : notes) console.print(note + "\n");
+  return rule.has_value();
+}
+
+int explain_program(const ExplainArguments& arguments, const Console& console) {
+  arguments.program.refuse_other_files();
+  const Program program = arguments.program.load(console);
+  const auto* tnn = std::get_if<Tnn>(&program.content);
+  const bool has_rule = tnn != nullptr ? explain_toroidal(arguments, console, *tnn)
+                                       : explain_network(arguments, console, program);
+  if (!arguments.output || has_rule) return 0;
   console.note(
       fmt::format("cellc: '{}' is not written, as '{}' has no rule", *arguments.output, program.name));
   return 1;
@@ -113,7 +149,7 @@ Command explain_command() {
             options.text("-o,--output", "RULE.ca", arguments->output,
                          "Write the rule, to compile a robust replacement");
             arguments->program.declare(options, "NETWORK",
-                                       "A network or template file, or a rule to compile first");
+                                       "A network, TNN or template file, or a rule to compile first");
             return [arguments](const Console& console) { return explain_program(*arguments, console); };
           }};
 }

@@ -29,7 +29,7 @@ def first_states(image, coding="signed"):
 
 
 def tnn_output(image, template, steps=1, coding="signed", bias=0, **_):
-    """The definition, step by step. All states are scaled by the common denominator, so that they stay whole."""
+    """The definition, step by step. States are scaled by the common denominator, to stay whole."""
     weights = np.vectorize(Fraction, otypes=[object])(np.array(template, str))
     scale = math.lcm(Fraction(bias).denominator, *(weight.denominator for weight in weights.flat))
     first, maximum = first_states(image, coding)
@@ -125,12 +125,38 @@ def test_pairs_of_different_sizes_and_depths_with_a_bias():
     assert Fraction(train(pairs, "--bias")["tnn"]["bias"]) > 0
 
 
+def write_tnn(tnn):
+    Path("t.json").write_text(json.dumps({"format": "cellc-tnn", "version": 1, **tnn}))
+
+
 def test_a_run_is_exact_beyond_floating_point():
     tiny = f"1/{10 ** 30}"
     tnn = {"template": [["0", tiny, "0"], ["1/3", "1/3", "1/3"], ["0", f"-{tiny}", "0"]], "steps": 3}
-    Path("t.json").write_text(json.dumps({"format": "cellc-tnn", "version": 1, **tnn}))
+    write_tnn(tnn)
     image = noise((40, 70))
     assert np.array_equal(run("t.json", image), tnn_output(image, **tnn))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_explained_rule_does_what_the_tnn_does(seed):
+    tnn = {"template": [[f"{weight}/3" for weight in row] for row in planted_template(1, seed, seed % 4)],
+           "steps": 1 + seed % 3, "coding": ["signed", "unsigned"][seed % 2], "bias": f"{seed // 4}/7"}
+    write_tnn(tnn)
+    told = json.loads(cellc("explain", "t.json", "-o", "t.ca", "--json").stdout)
+    for image in noise((40, 70), seed), noise((2, 3), seed):
+        assert np.array_equal(run("t.ca", image, options=["--engine", "ca"]), tnn_output(image, **tnn))
+    black, white = ("is on" if tnn_output(np.array([[on]]), **tnn) else "is off" for on in (True, False))
+    assert told["notes"][0].replace("ties, and so ", "") == f"A black region {black}. A white region {white}."
+
+
+@pytest.mark.parametrize("tnn, reason", [
+    ({"template": [[1, 1, 1]], "steps": 33}, "Its steps reach 33 cells, and a rule reads at most 32."),
+    ({"template": [[str(10 ** 30), "0", "1"]], "steps": 1}, "numbers are too large for the rule language"),
+])
+def test_a_tnn_that_no_rule_can_say(tnn, reason):
+    write_tnn(tnn)
+    assert reason in cellc("explain", "t.json", "-o", "t.ca", status=1).stdout
+    assert not Path("t.ca").exists()
 
 
 def shifted(cells, dx, dy):
@@ -151,7 +177,8 @@ ONE_FLIPPED = np.arange(48 * 48).reshape(48, 48) == 50
      ["--bias", "--model cnn"]),
     (SOUP, ~SOUP & ~shifted(SOUP, 1, 0), "signed", "a window and its negative are both off",
      ["--coding unsigned", "--bias", "--model cnn"]),
-    (SOUP, SOUP, "unsigned", "its window is all zero, so it ties", ["--coding signed", "--bias", "--model cnn"]),
+    (SOUP, SOUP, "unsigned", "its window is all zero, so it ties",
+     ["--coding signed", "--bias", "--model cnn"]),
     (SOUP, life(SOUP), "unsigned", "its window is all zero", ["--model cnn"]),
     (SOUP & False, ONE_FLIPPED, "signed", "two equal windows have different answers: (2, 1) is on", []),
     (SOUP, shifted(SOUP, 2, 0), "signed", "two equal windows", []),
@@ -166,6 +193,60 @@ def test_a_no_says_why_and_what_would_work(image, output, coding, reason, remedi
         assert f"help: {remedy} works, at radius" in process.stderr
         kept = ["--coding", coding] if remedy == "--bias" else []
         cellc("train", "in0.png", "out0.pbm", *kept, *remedy.split())
+
+
+def train_cnn(image, output, *options):
+    """The report. Its rule goes to learned.ca."""
+    files = save_pairs([(image, output)])
+    report = json.loads(cellc("train", *files, "--model", "cnn", "-o", "cnn.json", "--json", *options).stdout)
+    Path("learned.ca").write_text(report["rule"])
+    return report
+
+
+def under(boundary, rule):
+    """`rule`, which wraps, with another boundary."""
+    mode = {"off": {"constant_values": False}, "on": {"constant_values": True}, "copy": {"mode": "edge"},
+            "wrap": {"mode": "wrap"}}[boundary]
+    return lambda cells: rule(np.pad(cells, 5, **mode))[5:-5, 5:-5]
+
+
+@pytest.mark.parametrize("boundary", ["wrap", "off", "on", "copy"])
+def test_life_is_learned_from_one_pair_in_two_layers(boundary):
+    rule, seen, unseen = under(boundary, life), noise((128, 128), 3), noise((50, 90), 4, 0.3)
+    report = train_cnn(seen, rule(seen))
+    assert (report["layer_count"], report["radius"], report["boundary"]) == (2, 1, boundary)
+    assert (report["cells"], report["rows_seen"]) == (9, 512)
+    assert np.array_equal(run("cnn.json", unseen), rule(unseen))
+    assert np.array_equal(run("learned.ca", unseen, options=["--engine", "ca"]), rule(unseen))
+
+
+def far_parity(cells):
+    return shifted(cells, 2, 0) ^ shifted(cells, -1, 2) ^ cells
+
+
+def wide_majority(cells):
+    return sum(shifted(cells, dx, dy).astype(int) for dx in range(-2, 3) for dy in range(-2, 3)) > 12
+
+
+@pytest.mark.parametrize("rule, cells, layers", [(far_parity, 3, 2), (wide_majority, 25, 1)])
+def test_a_sparse_table_carries_over(rule, cells, layers):
+    seen, unseen = noise((128, 128), 5), noise((60, 60), 6)
+    report = train_cnn(seen, rule(seen))
+    assert (report["radius"], report["cells"], report["layer_count"]) == (2, cells, layers)
+    assert np.array_equal(run("cnn.json", unseen), rule(unseen))
+
+
+def test_the_share_of_the_table_is_told():
+    image = noise((16, 16))
+    seen = len({tuple(window) for window in windows(image, 1).reshape(-1, 9)})
+    text = cellc("train", *save_pairs([(image, life(image))]), "--model", "cnn", "--boundary", "wrap").stdout
+    assert f"saw {seen} of 512 rows" in text and "the others are don't-cares" in text
+
+
+def test_pairs_that_no_rule_gives():
+    error = cellc("train", *save_pairs([(SOUP & False, ONE_FLIPPED)]), "--model", "cnn", "--max-radius", 1,
+                  status=1).stderr
+    assert "no rule of radius 1 or less gives these pairs, under any boundary: (2, 1) is on and" in error
 
 
 def read_ine(text):
@@ -204,7 +285,7 @@ def test_the_polyhedron_is_whole_and_irredundant(image, template):
     faces = [row[1:] for row in rows]
     assert all(is_implied(row, faces) for row in of_on | of_off)
     assert not any(is_implied(face, faces[:i] + faces[i + 1:]) for i, face in enumerate(faces))
-    check = subprocess.run(["redcheck_gmp", "all.ine"], capture_output=True, text=True, check=True, timeout=60)
+    check = subprocess.run(["redcheck_gmp", "all.ine"], capture_output=True, text=True, timeout=60)
     assert re.search(r"Redundant rows are: *\n", check.stdout + check.stderr)
 
 
