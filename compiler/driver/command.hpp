@@ -89,6 +89,7 @@ Command verify_command();
 Command explain_command();
 Command train_command();
 Command export_command();
+Command report_command();
 
 /// Parses the command line and runs the command that it names.
 int run_command_line(const std::vector<Command>& commands, int count, const char* const* arguments,

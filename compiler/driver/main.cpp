@@ -11,8 +11,8 @@ namespace {
 
 std::vector<Command> all_commands() {
   return {
-      compile_command(), run_command(),    verify_command(),
-      explain_command(), export_command(), train_command(),
+      compile_command(), run_command(),   verify_command(), explain_command(),
+      export_command(),  train_command(), report_command(),
   };
 }
 

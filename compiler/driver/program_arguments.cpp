@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compiler/api/verify.hpp"
 #include "runtime/grid/picture_file.hpp"
 #include "runtime/support/limits.hpp"
 #include "runtime/support/text.hpp"
@@ -20,24 +21,38 @@ void ProgramArguments::declare(Options& options, const std::string& usage, const
     if (parts.size() != 2 || !value) throw InputError(fmt::format("'{}' is not NAME=INTEGER", text));
     program.settings[std::string(trim(parts.front()))] = *value;
   });
-  group.value("--boundary", "EDGE", "off, on, wrap or copy; for a template file also a number", [this](const std::string& text) {
-    program.boundary = parse_boundary(text);
-    if (!program.boundary) throw InputError(fmt::format("'{}' is not off, on, wrap, copy or a number", text));
-  });
-  group.value("--initial", "STATE", "A template file's initial state: input, on, off, zero or a picture", [this](const std::string& text) {
-    if (is_picture_path(text) || is_pattern_path(text)) initial_image = text;
-    program.initial = initial_image ? "image" : text;
-  });
+  group.value("--boundary", "EDGE", "off, on, wrap or copy; for a template file also a number",
+              [this](const std::string& text) {
+                program.boundary = parse_boundary(text);
+                if (!program.boundary)
+                  throw InputError(fmt::format("'{}' is not off, on, wrap, copy or a number", text));
+              });
+  group.value("--initial", "STATE", "A template file's initial state: input, on, off, zero or a picture",
+              [this](const std::string& text) {
+                if (is_picture_path(text) || is_pattern_path(text)) initial_image = text;
+                program.initial = initial_image ? "image" : text;
+              });
   declare_compile_options(options, compile);
 }
 
 Program ProgramArguments::load(const Console& console) const {
-  if (!rule_string && positionals.empty()) throw InputError("name a program, or give --rule; --help has examples");
-  Program loaded = rule_string ? program_from_rule_string(*rule_string, program) : load_program(positionals[0], program);
+  if (!rule_string && positionals.empty())
+    throw InputError("name a program, or give --rule; --help has examples");
+  Program loaded =
+      rule_string ? program_from_rule_string(*rule_string, program) : load_program(positionals[0], program);
   if (const auto* rule = std::get_if<Rule>(&loaded.content)) {
     for (const Diagnostic& warning : rule->warnings) console.note(render(warning));
   }
   return loaded;
+}
+
+Program ProgramArguments::load_beside(const std::optional<Program>& candidate, const Console& console) const {
+  if (!candidate) return load(console);
+  const bool is_rule_file =
+      !rule_string && !positionals.empty() && lower_case(positionals[0]).ends_with(".ca");
+  ProgramArguments own = *this;
+  own.program = options_beside(*candidate, program, !is_rule_file);
+  return own.load(console);
 }
 
 std::vector<std::string> ProgramArguments::other_files() const {
@@ -55,18 +70,23 @@ std::vector<NamedFile> ProgramArguments::input_files(const Program& loaded) cons
 
 void ProgramArguments::refuse_other_files() const {
   if (positionals.size() > (rule_string ? 0U : 1U)) {
-    throw InputError(fmt::format("this command takes one program, so '{}' is one too many", positionals.back()));
+    throw InputError(
+        fmt::format("this command takes one program, so '{}' is one too many", positionals.back()));
   }
 }
 
 void declare_compile_options(Options& options, CompileOptions& compile) {
   Options group = options.group("Compiling");
   group.choice("--target", compile.target,
-               {{"staged", Target::staged}, {"single-layer", Target::single_layer}, {"free-running", Target::free_running}},
+               {{"staged", Target::staged},
+                {"single-layer", Target::single_layer},
+                {"free-running", Target::free_running}},
                "The kind of network (default: staged)");
   group.integer("--effort", compile.effort, 0, 1000, "How long to search for fewer layers (default: 1)");
-  group.number("--min-robustness", compile.min_robustness, 0, 1, "The least robustness of any layer, as in 0.02");
-  group.integer("--max-radius", compile.max_radius, 0, limits::radius, "The widest template (default: the rule's widest read)");
+  group.number("--min-robustness", compile.min_robustness, 0, 1,
+               "The least robustness of any layer, as in 0.02");
+  group.integer("--max-radius", compile.max_radius, 0, limits::radius,
+                "The widest template (default: the rule's widest read)");
   group.integer("--max-weight", compile.max_weight, 1, 1 << 24, "The largest weight, the bias apart");
   group.integer("--max-reads", compile.max_reads, 1, 1 << 20, "The most planes that one layer reads");
   group.value("--max-size", "WxH", "The largest image, for free-running propagation",
@@ -76,7 +96,8 @@ void declare_compile_options(Options& options, CompileOptions& compile) {
 void declare_input_options(Options& options, InputOptions& inputs) {
   Options group = options.group("Pictures");
   group.flag("--invert", inputs.picture.invert, "Light is on, in and out");
-  group.number("--threshold", inputs.picture.threshold, -1, 65536, "Levels below this are dark (default: mid-gray)");
+  group.number("--threshold", inputs.picture.threshold, -1, 65536,
+               "Levels below this are dark (default: mid-gray)");
   group.value("--size", "WxH", "Centre patterns on a grid of this size",
               [&inputs](const std::string& text) { inputs.size = parse_size(text); });
 }

@@ -23,6 +23,8 @@ struct ProgramArguments {
 
   /// Loads PROGRAM or `--rule`, and prints its warnings.
   Program load(const Console& console) const;
+  /// The same, without the options that only the `candidate` of `--network` can use.
+  Program load_beside(const std::optional<Program>& candidate, const Console& console) const;
 
   /// The arguments that are not PROGRAM. A pattern that stands in for it is among them.
   std::vector<std::string> other_files() const;

@@ -6,6 +6,7 @@
 
 #include "compiler/api/output_files.hpp"
 #include "compiler/api/run.hpp"
+#include "compiler/driver/picture_arguments.hpp"
 #include "compiler/driver/program_arguments.hpp"
 #include "runtime/grid/npy.hpp"
 #include "runtime/support/progress.hpp"
@@ -23,6 +24,7 @@ struct RunArguments {
   RunOptions run;
   std::vector<std::string> outputs;
   std::optional<std::string> states;
+  PictureArguments pictures;
 };
 
 /// One image's files.
@@ -30,6 +32,7 @@ struct RunJob {
   std::vector<NamedFile> inputs;
   std::vector<OutputPlan> outputs;
   std::optional<std::string> states;
+  PictureArguments pictures;
 };
 
 std::string fill_placeholder(std::string path, const std::string& stem) {
@@ -45,19 +48,30 @@ RunJob plan_job(const RunArguments& arguments, const Program& program, std::vect
     NamedFile& file = outputs.emplace_back(parse_named_file(argument, names));
     file.path = fill_placeholder(file.path, stem);
   }
-  return {std::move(inputs), plan_outputs(outputs, names),
-          arguments.states ? std::optional(fill_placeholder(*arguments.states, stem)) : std::nullopt};
+  RunJob job{std::move(inputs), plan_outputs(outputs, names), arguments.states, arguments.pictures};
+  for (std::optional<std::string>* path : {&job.states, &job.pictures.gif, &job.pictures.plot}) {
+    if (*path) *path = fill_placeholder(**path, stem);
+  }
+  return job;
 }
 
 /// With a placeholder in the outputs, each input without a name is an image of its own; the others serve all.
 std::vector<RunJob> plan_jobs(const RunArguments& arguments, const Program& program) {
   std::vector<NamedFile> inputs = arguments.program.input_files(program);
   std::vector<std::string> paths = arguments.outputs;
-  if (arguments.states) paths.push_back(*arguments.states);
+  for (const std::optional<std::string>& path :
+       {arguments.states, arguments.pictures.gif, arguments.pictures.plot}) {
+    if (path) paths.push_back(*path);
+  }
   const auto has_placeholder = [](const std::string& path) {
     return path.find(image_placeholder) != std::string::npos;
   };
   if (std::none_of(paths.begin(), paths.end(), has_placeholder)) {
+    if (inputs.size() > input_names(program).size() && arguments.pictures.spacetime &&
+        arguments.outputs.empty()) {
+      throw InputError(fmt::format("--spacetime takes no file of its own: write --spacetime -o {}",
+                                   inputs.back().path.string()));
+    }
     if (inputs.size() > input_names(program).size()) {
       throw InputError(
           fmt::format("'{}' takes {}, not {}; to run it on each of many images, write -o 'folder/{{}}.png'",
@@ -90,6 +104,7 @@ class RunSession {
       : arguments_(arguments), console_(console), program_(arguments.program.load(console)) {}
 
   int run_all() {
+    arguments_.pictures.check();
     const std::vector<RunJob> jobs = plan_jobs(arguments_, program_);
     std::optional<Progress> progress;
     if (jobs.size() > 1) progress.emplace("running " + counted(std::ssize(jobs), "image"));
@@ -103,15 +118,19 @@ class RunSession {
   }
 
  private:
+  RunOptions run_options() const {
+    RunOptions options = arguments_.run;
+    options.compile = arguments_.program.compile;
+    options.simulation.keep_states = arguments_.states.has_value();
+    return options;
+  }
+
   /// Compiles again only if a pattern has changed the boundary.
   const Runner& runner() {
     const auto* rule = std::get_if<Rule>(&program_.content);
     const Boundary boundary = rule != nullptr ? rule->graph.boundary : Boundary();
     if (!runner_ || boundary != runner_boundary_) {
-      RunOptions options = arguments_.run;
-      options.compile = arguments_.program.compile;
-      options.simulation.keep_states = arguments_.states.has_value();
-      runner_.emplace(program_, options);
+      runner_.emplace(program_, run_options());
       runner_boundary_ = boundary;
     }
     return *runner_;
@@ -119,15 +138,19 @@ class RunSession {
 
   Json run_job(const RunJob& job) {
     const LoadedInputs inputs = load_inputs(console_, program_, job.inputs, arguments_.inputs);
-    const SimulationResult result = runner().run(inputs);
+    SimulationResult result = runner().run(inputs);
+    const bool invert = arguments_.inputs.picture.invert;
+    const FinishedRun finished{program_, runner(), run_options(), inputs.planes, result.outputs};
+    const std::vector<OutputFile> pictures = picture_files(job.pictures, finished, invert);
+    if (job.pictures.spacetime) result.outputs = spacetime_diagrams(finished);
 
-    std::vector<OutputFile> files = encode_outputs(
-        job.outputs, result.outputs, {arguments_.inputs.picture.invert, inputs.rule, inputs.corner});
+    std::vector<OutputFile> files =
+        encode_outputs(job.outputs, result.outputs, {invert, inputs.rule, inputs.corner});
+    files.insert(files.end(), pictures.begin(), pictures.end());
     if (job.states) files.push_back({*job.states, encode_npy_stack(result.states)});
     write_files(files);
-    if (files.empty() && !console_.json) {
-      for (const Plane& output : result.outputs) console_.print(to_text(to_bits(output)));
-    }
+    if (files.empty() && !console_.json)
+      draw_planes(console_, output_names(program_), result.outputs, invert);
     return console_.json ? report_of(result) : Json();
   }
 
@@ -164,6 +187,7 @@ Action declare_run(Options& options) {
   transient.number("--until", arguments->run.simulation.until, 0, 1e15,
                    "Stop at this time of the last settle");
   transient.text("--states", "FILE.npy", arguments->states, "Write all states as floats: layer, row, column");
+  arguments->pictures.declare(options);
   arguments->program.declare(options, "FILES", "The program, then its inputs, by position or as NAME=FILE");
   declare_input_options(options, arguments->inputs);
   return [arguments](const Console& console) { return RunSession(*arguments, console).run_all(); };
@@ -178,6 +202,8 @@ Command run_command() {
            "cellc run rules/marked_objects.ca image=cells.png marker=seeds.png -o kept.png",
            "cellc run gun.rle --steps 30 --engine ca -o later.rle",
            "cellc run net.json scan.png --until 2.5 --states states.npy",
+           "cellc run rules/holes.ca scan.png --gif holes.gif --plot cell.svg --cell 12,5",
+           "cellc run --rule W30 seed.rle --steps 200 --spacetime -o w30.png",
            "cellc run rules/edges.ca scans/*.png -o 'edges/{}.png'"},
           declare_run};
 }

@@ -142,16 +142,6 @@ std::vector<TrialImage> load_trial_images(const VerifyArguments& arguments, cons
   return images;
 }
 
-Program load_rule_to_verify(ProgramArguments arguments, const std::optional<Program>& candidate,
-                            const Console& console) {
-  if (candidate) {
-    const bool is_rule_file = !arguments.rule_string && !arguments.positionals.empty() &&
-                              lower_case(arguments.positionals[0]).ends_with(".ca");
-    arguments.program = options_beside(*candidate, arguments.program, !is_rule_file);
-  }
-  return arguments.load(console);
-}
-
 void write_counterexample(const VerifyArguments& arguments, const Counterexample& found,
                           const std::vector<std::string>& names) {
   std::error_code failure;
@@ -168,7 +158,7 @@ int verify_program(const VerifyArguments& arguments, const Console& console) {
     throw InputError("--trials needs --mismatch or --mismatch-capacitance");
   std::optional<Program> candidate;
   if (arguments.network) candidate = load_candidate(*arguments.network, arguments.program.program);
-  const Program program = load_rule_to_verify(arguments.program, candidate, console);
+  const Program program = arguments.program.load_beside(candidate, console);
   const Rule& rule = rule_of(program, "verify, unless it is given by --network,");
   const std::vector<std::string> names = input_names(program);
   VerifyOptions options{.images = load_trial_images(arguments, program, console),

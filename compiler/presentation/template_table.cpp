@@ -67,18 +67,10 @@ std::string list_steps(const std::vector<Step>& steps, const std::string& indent
 std::string describe_layer(const Network& network, const Layer& layer) {
   const LayerFigures figures = figures_of(network, layer);
   const std::optional<std::string> source = find_note<std::string>(layer.notes, "source");
-  std::vector<std::string> facts;
-  if (figures.robustness) facts.push_back(fmt::format("robustness {:.3g}%", 100 * *figures.robustness));
-  if (figures.settling_time) {
-    facts.push_back(
-        fmt::format("settling time {:.3g}{}", *figures.settling_time, figures.propagates ? " a cell" : ""));
-  }
-  if (layer.resistance != 1) facts.push_back("R " + table_number(layer.resistance));
-  if (layer.capacitance != 1) facts.push_back("C " + table_number(layer.capacitance));
-  facts.push_back("initial " + source_text(layer.initial));
-  facts.push_back("boundary " + to_string(layer.boundary));
-  return fmt::format("{}: {}{}\n  {}\n{}", layer.name, figures.layer_class,
-                     source ? " (" + *source + ")" : "", join(facts, ", "), template_table(layer));
+  return fmt::format("{}: {}{}\n  {}{}\n{}", layer.name, figures.layer_class,
+                     source ? " (" + *source + ")" : "",
+                     figures.robustness ? fmt::format("robustness {:.3g}%, ", 100 * *figures.robustness) : "",
+                     layer_settings(layer, figures), template_table(layer));
 }
 
 std::string capacitance_ratios(const Network& network) {
@@ -106,6 +98,19 @@ LayerFigures figures_of(const Network& network, const Layer& layer) {
   return figures;
 }
 
+std::string layer_settings(const Layer& layer, const LayerFigures& figures) {
+  std::vector<std::string> facts;
+  if (figures.settling_time) {
+    facts.push_back(
+        fmt::format("settling time {:.3g}{}", *figures.settling_time, figures.propagates ? " a cell" : ""));
+  }
+  if (layer.resistance != 1) facts.push_back("R " + table_number(layer.resistance));
+  if (layer.capacitance != 1) facts.push_back("C " + table_number(layer.capacitance));
+  facts.push_back("initial " + source_text(layer.initial));
+  facts.push_back("boundary " + to_string(layer.boundary));
+  return join(facts, ", ");
+}
+
 std::string template_table(const Layer& layer) {
   std::vector<TextColumn> columns;
   for (const Coupling& coupling : layer.feedback)
@@ -121,11 +126,9 @@ std::string schedule_listing(const Network& network) {
   return list_steps(network.schedule, "  ");
 }
 
-std::string describe_network(const Network& network) {
-  std::string text;
-  for (const Layer& layer : network.layers) text += describe_layer(network, layer) + "\n";
-  text += fmt::format("schedule{}\n{}", network.discrete_time ? ", in discrete time" : "",
-                      schedule_listing(network));
+std::string describe_schedule(const Network& network) {
+  std::string text = fmt::format("schedule{}\n{}", network.discrete_time ? ", in discrete time" : "",
+                                 schedule_listing(network));
   for (const NetworkOutput& output : network.outputs) {
     text +=
         fmt::format("output {}{}\n", output.name, output.name == output.layer ? "" : " = " + output.layer);
@@ -133,6 +136,12 @@ std::string describe_network(const Network& network) {
   text += capacitance_ratios(network);
   if (network.max_size) text += fmt::format("right for images up to {}\n", to_string(*network.max_size));
   return text;
+}
+
+std::string describe_network(const Network& network) {
+  std::string text;
+  for (const Layer& layer : network.layers) text += describe_layer(network, layer) + "\n";
+  return text + describe_schedule(network);
 }
 
 }  // namespace cellc

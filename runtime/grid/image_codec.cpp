@@ -66,8 +66,8 @@ std::optional<ImageHeader> read_image_header(std::string_view bytes, int format)
   int width = 0;
   int height = 0;
   ImageHeader header;
-  if (pixReadHeaderMem(as_unsigned(bytes), bytes.size(), nullptr, &width, &height, &header.bits, &header.samples,
-                       nullptr) != 0) {
+  if (pixReadHeaderMem(as_unsigned(bytes), bytes.size(), nullptr, &width, &height, &header.bits,
+                       &header.samples, nullptr) != 0) {
     return std::nullopt;
   }
   return ImageHeader{width, height, header.bits, header.samples};
@@ -84,8 +84,11 @@ ColourKey png_colour_key(std::string_view bytes, int bits) {
   if (colour_type != 0 && colour_type != 2) return {};
   for (std::size_t at = 8; at + 12 <= bytes.size(); at += 12 + number_at(bytes, at, 4, true)) {
     if (bytes.substr(at + 4, 4) != "tRNS") continue;
-    const auto channel = [&](std::size_t i) { return number_at(bytes, at + (bits == 16 ? 8 : 9) + 2 * i, 1, true); };
-    return {colour_type == 0 ? number_at(bytes, at + 8, 2, true) : channel(0) << 16 | channel(1) << 8 | channel(2),
+    const auto channel = [&](std::size_t i) {
+      return number_at(bytes, at + (bits == 16 ? 8 : 9) + 2 * i, 1, true);
+    };
+    return {colour_type == 0 ? number_at(bytes, at + 8, 2, true)
+                             : channel(0) << 16 | channel(1) << 8 | channel(2),
             bytes.substr(at, 12 + number_at(bytes, at, 4, true))};
   }
   return {};
@@ -157,7 +160,8 @@ Levels levels_by_table(PIX* pix, std::optional<l_uint32> key) {
 bool has_alpha_channel(PIX* pix, int format) {
   if (format != IFF_BMP) return pixGetSpp(pix) == 4;
   const std::span pixels(pixGetData(pix), static_cast<std::size_t>(size_of_pix(pix).cells()));
-  return pixGetSpp(pix) == 4 && std::any_of(pixels.begin(), pixels.end(), [](l_uint32 p) { return p % 256 != 0; });
+  return pixGetSpp(pix) == 4 &&
+         std::any_of(pixels.begin(), pixels.end(), [](l_uint32 p) { return p % 256 != 0; });
 }
 
 Picture picture_of(PIX* pix, int format, std::optional<l_uint32> key) {
@@ -182,7 +186,8 @@ PixHandle pix_of(const Plane& plane, bool one_bit, bool invert) {
     pack_rows(std::get<BitPlane>(plane), stride, bytes);
   } else {
     const std::vector<std::uint8_t> levels = to_levels(plane, invert);
-    for (std::int64_t y = 0; y < size.height; ++y) std::memcpy(bytes + y * stride, &levels[y * size.width], size.width);
+    for (std::int64_t y = 0; y < size.height; ++y)
+      std::memcpy(bytes + y * stride, &levels[y * size.width], size.width);
   }
   pixEndianByteSwap(pix.get());
   if (one_bit && invert) pixInvert(pix.get(), pix.get());
@@ -200,7 +205,8 @@ Picture decode_image(std::string_view bytes, std::string_view file_name) {
   if (bytes.size() >= 12) findFileFormatBuffer(as_unsigned(bytes), &format);
   if (format != IFF_PNG && format != IFF_JFIF_JPEG && format != IFF_BMP && format != IFF_GIF &&
       !L_FORMAT_IS_TIFF(format)) {
-    throw failure(bytes.empty() ? "it is empty" : "it is not a PBM, PGM, PNG, TIFF, JPEG, BMP, GIF or .npy file");
+    throw failure(bytes.empty() ? "it is empty"
+                                : "it is not a PBM, PGM, PNG, TIFF, JPEG, BMP, GIF or .npy file");
   }
   const std::string_view damaged = "the image is damaged, cut short, or of a rare kind";
   const std::optional<ImageHeader> header = read_image_header(bytes, format);
@@ -214,7 +220,8 @@ Picture decode_image(std::string_view bytes, std::string_view file_name) {
                         : format == IFF_GIF ? gif_colour_key(bytes)
                                             : ColourKey{};
   std::string without_key;
-  if (!key.chunk.empty()) bytes = without_key.assign(bytes).erase(key.chunk.data() - bytes.data(), key.chunk.size());
+  if (!key.chunk.empty())
+    bytes = without_key.assign(bytes).erase(key.chunk.data() - bytes.data(), key.chunk.size());
   l_pngSetReadStrip16To8(header->samples == 1 ? 0 : 1);
   const PixHandle pix(pixReadMem(as_unsigned(bytes), bytes.size()));
   if (!pix) throw failure(damaged);
@@ -226,20 +233,39 @@ std::string encode_image(const Plane& plane, ImageFormat format, bool invert) {
   constexpr int jpeg_quality = 95;
   constexpr int quick_compression = 2;
   const auto lock = lock_leptonica();
-  const PixHandle pix = pix_of(plane, std::holds_alternative<BitPlane>(plane) && format != ImageFormat::jpeg, invert);
+  const PixHandle pix =
+      pix_of(plane, std::holds_alternative<BitPlane>(plane) && format != ImageFormat::jpeg, invert);
   pixSetZlibCompression(pix.get(), quick_compression);
   l_uint8* data = nullptr;
   std::size_t size = 0;
-  const bool fits = format != ImageFormat::gif || std::max(size_of(plane).width, size_of(plane).height) < 65536;
+  const bool fits =
+      format != ImageFormat::gif || std::max(size_of(plane).width, size_of(plane).height) < 65536;
   const bool failed =
-      !fits || (format == ImageFormat::jpeg ? pixWriteMemJpeg(&data, &size, pix.get(), jpeg_quality, 0)
-                                            : pixWriteMem(&data, &size, pix.get(), codes[static_cast<int>(format)])) != 0;
+      !fits || (format == ImageFormat::jpeg
+                    ? pixWriteMemJpeg(&data, &size, pix.get(), jpeg_quality, 0)
+                    : pixWriteMem(&data, &size, pix.get(), codes[static_cast<int>(format)])) != 0;
   const std::unique_ptr<l_uint8, void (*)(void*)> owner(data, lept_free);
   if (failed) {
     throw InputError(fmt::format("this image format cannot hold a grid of {}: use .pbm, .pgm or .npy",
                                  to_string(size_of(plane))));
   }
   return {reinterpret_cast<const char*>(data), size};
+}
+
+BitPlane lettering(std::string_view text) {
+  constexpr int points = 12;
+  constexpr int height = 54;
+  constexpr int baseline = 40;
+  std::string line(text);
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  const auto lock = lock_leptonica();
+  static L_BMF* const font = bmfCreate(nullptr, points);
+  int width = 0;
+  bmfGetStringWidth(font, line.c_str(), &width);
+  const PixHandle pix(pixCreate(std::max(width, 1) + points, height, 1));
+  pixSetTextline(pix.get(), font, line.c_str(), 1, 0, baseline, nullptr, nullptr);
+  return std::get<BitPlane>(picture_of(pix.get(), IFF_DEFAULT, std::nullopt).cells);
 }
 
 }  // namespace cellc

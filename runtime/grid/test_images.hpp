@@ -14,4 +14,7 @@ BitPlane serpentine_image(Size size);
 /// The same with a corridor that runs in diagonal steps, and so is longer.
 BitPlane staircase_image(Size size);
 
+/// A ring, an open ring, a block with holes, a triangle, a cross and some specks, for a grid of about 60x40.
+BitPlane shapes_image(Size size);
+
 }  // namespace cellc

@@ -120,14 +120,16 @@ class SignIteration {
 }  // namespace
 
 void iterate_signs(const Wiring& wiring, const std::vector<int>& layers, ArrayState& array,
-                   std::optional<std::int64_t> steps) {
+                   std::optional<std::int64_t> steps, const std::function<void()>& after_step) {
   if (steps == 0 || layers.empty()) return;
   SignIteration iteration(wiring, layers, array);
   iteration.first_step();
+  after_step();
   Recurrence<std::uint64_t> recurrence;
   for (std::int64_t done = 1; done != steps; ++done) {
     iteration.step();
     if (iteration.at_rest()) return;
+    after_step();
     if (const auto period = steps ? std::nullopt : recurrence.period(iteration.fingerprint())) {
       throw Refusal(fmt::format("{} never settled: the sign equation cycles with period {}",
                                 wiring.quoted_names(iteration.restless_layers()), *period));

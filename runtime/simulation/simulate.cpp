@@ -71,11 +71,11 @@ class Simulator final : public CellArray {
   void settle(const step::Settle& stage, bool last) override {
     const std::vector<int> layers = wiring_.planes(stage.layers);
     if (wiring_.network().discrete_time) {
-      iterate_signs(wiring_, layers, array_, options_.steps);
+      iterate(layers, options_.steps);
     } else if (!transient_matters() && settle_directly(stage, layers)) {
       check_interrupt();
     } else if (options_.sign_equation) {
-      iterate_signs(wiring_, layers, array_, std::nullopt);
+      iterate(layers, std::nullopt);
     } else if (!layers.empty()) {
       integrate(layers, last, nullptr);
     }
@@ -99,6 +99,7 @@ class Simulator final : public CellArray {
     for (std::size_t i = 0; i < values.size(); ++i) {
       array_.set_states(wiring_.plane(load.assignments[i].layer), std::move(values[i]));
     }
+    observe();
   }
 
   const std::vector<Plane>& planes() const override { return array_.planes; }
@@ -119,14 +120,24 @@ class Simulator final : public CellArray {
   }
 
   bool transient_matters() const {
-    return !options_.sign_equation && (options_.tolerance || options_.until || options_.mismatch.any() ||
-                                       options_.keep_states || options_.observer);
+    if (options_.observer) return true;
+    return !options_.sign_equation &&
+           (options_.tolerance || options_.until || options_.mismatch.any() || options_.keep_states);
   }
 
   bool settle_directly(const step::Settle& stage, const std::vector<int>& layers) {
     const auto [plan, is_new] = plans_.try_emplace(&stage);
     if (is_new) plan->second = find_race_freedom(wiring_, layers);
     return plan->second && settle_without_races(wiring_, *plan->second, array_);
+  }
+
+  void iterate(const std::vector<int>& layers, std::optional<std::int64_t> steps) {
+    double last_look = time_;
+    iterate_signs(wiring_, layers, array_, steps, [&] {
+      if (!options_.observer || ++time_ < last_look + options_.observe_every) return;
+      last_look = time_;
+      observe();
+    });
   }
 
   void integrate(const std::vector<int>& layers, bool last, const step::FreeRun* free_run) {

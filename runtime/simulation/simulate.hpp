@@ -38,7 +38,8 @@ struct SimulationOptions {
   std::optional<double> until;
   Mismatch mismatch;
   bool keep_states = false;
-  /// Called at the start, about every `observe_every` of time, and at the end of each stage.
+  /// Called at the start, about every `observe_every` of time, and after each stage and load. For it, a step
+  /// of the sign equation takes one unit of time.
   StateObserver observer;
   double observe_every = 0.1;
 
