@@ -55,11 +55,14 @@ std::string draw_counterexample(const Counterexample& found, const std::vector<s
   return join(lines, "\n") + "\n";
 }
 
+std::string simulated_images(const Verification& result) {
+  return fmt::format(
+      "{} up to {}{}", counted(result.images, "image"), to_string(result.largest),
+      result.examples == 0 ? "" : fmt::format(", with {}", counted(result.examples, "example")));
+}
+
 void print_verification(const Console& console, const Verification& result,
                         const std::vector<std::string>& names) {
-  const std::string images =
-      counted(result.images, "image") +
-      (result.examples == 0 ? "" : fmt::format(", with {}", counted(result.examples, "example")));
   if (const std::optional<Counterexample>& found = result.counterexample) {
     console.print(fmt::format("refuted: {}\n", found->fault), Console::Tone::bad);
     console.print(fmt::format("This {} counterexample comes from {}, and simulation confirms it.\n\n{}",
@@ -67,15 +70,29 @@ void print_verification(const Console& console, const Verification& result,
                               draw_counterexample(*found, names)));
     if (!result.reasons.empty()) console.print("\nWhere the proof failed:\n");
   } else if (result.verdict == Verdict::proved) {
-    console.print("proved: the network computes the rule on every image of every size\n",
+    console.print(fmt::format("proved: the network computes the rule on every image of every size{}\n",
+                              result.unanswered > 0 ? " on which the rule ends" : ""),
                   Console::Tone::good);
-    console.print(fmt::format("Simulation agrees on {}.\n", images));
+    console.print(fmt::format("Simulation agrees on {}.\n", simulated_images(result)));
   } else {
-    console.print(fmt::format("tested: simulation agrees with the rule on {}\n", images),
+    console.print(fmt::format("tested: simulation agrees with the rule on {}\n", simulated_images(result)),
                   Console::Tone::strong);
     console.print("What stands in the way of a proof:\n");
   }
   for (const std::string& reason : result.reasons) console.print(fmt::format("  {}\n", reason));
+  if (result.counterexample) return;
+  if (result.lacks_only_timing) {
+    console.print(
+        "The logic is proved: the network computes the rule if each layer waits for those that it reads.\n");
+  }
+  if (result.passes_simulated) {
+    console.print(
+        fmt::format("For the generated images, loops were cut to {} passes.\n", *result.passes_simulated));
+  }
+  if (result.unanswered > 0) {
+    console.print(
+        fmt::format("On {}, a loop of the rule did not end.\n", counted(result.unanswered, "more image")));
+  }
 }
 
 void print_yield(const Console& console, const Yield& yield, const YieldOptions& options) {
@@ -99,7 +116,11 @@ Json verification_as_json(const Verification& result, const std::vector<std::str
   Json report{{"verdict", to_string(result.verdict)},
               {"reasons", result.reasons},
               {"images", result.images},
-              {"examples", result.examples}};
+              {"examples", result.examples},
+              {"unanswered", result.unanswered},
+              {"largest", {result.largest.width, result.largest.height}},
+              {"lacks_only_timing", result.lacks_only_timing}};
+  if (result.passes_simulated) report["passes_simulated"] = *result.passes_simulated;
   if (const std::optional<Counterexample>& found = result.counterexample) {
     Json inputs = Json::object();
     for (std::size_t i = 0; i < names.size(); ++i) inputs[names[i]] = rows_of_cells(found->inputs[i]);

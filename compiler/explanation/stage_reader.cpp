@@ -12,6 +12,8 @@
 namespace cellc {
 namespace {
 
+constexpr std::size_t most_layers_named = 4;
+
 bool is_among(const std::vector<int>& group, int plane) {
   return std::find(group.begin(), group.end(), plane) != group.end();
 }
@@ -85,14 +87,15 @@ void StageReader::give_up(const std::vector<int>& layers, const std::string& rea
       block += fmt::format(" from {}", *number);
   }
   reading_.blocks.push_back(block);
+  std::string subject =
+      (layers.size() == 1 ? "layer " : "the group of layers ") + wiring_.quoted_names(layers);
+  if (layers.size() > most_layers_named) subject = fmt::format("a group of {} layers", layers.size());
   const PlaneId whole = builder_.graph().add({.operation = std::move(external)});
   for (int i = 0; i < std::ssize(layers); ++i) {
     const Layer& layer = wiring_.layer(layers[i]);
     outputs_[layers[i]] = builder_.add(node::Part{whole, i}, layer.name, layer.boundary);
     moving_[layers[i]] = bounds_of(UnknownOutput{});
-    const std::string subject = layers.size() == 1 ? "layer" : "the group of layers";
-    reading_.obstacles.push_back(
-        {layer.name, fmt::format("{} {} {}", subject, wiring_.quoted_names(layers), reason)});
+    reading_.obstacles.push_back({layer.name, subject + " " + reason});
   }
 }
 

@@ -1,5 +1,7 @@
 #include "compiler/verification/mismatch.hpp"
 
+#include <fmt/core.h>
+
 #include <atomic>
 #include <cmath>
 
@@ -7,6 +9,7 @@
 #include "compiler/verification/trial.hpp"
 #include "compiler/verification/trial_images.hpp"
 #include "runtime/network/analysis.hpp"
+#include "runtime/support/error.hpp"
 #include "runtime/support/parallel.hpp"
 #include "runtime/support/progress.hpp"
 
@@ -32,7 +35,7 @@ std::vector<Mismatch> failing_copies(const TrialPair& pair, const TrialImage& im
     for (int i = begin; i < end; ++i) {
       SimulationOptions options = pair.accurate();
       options.mismatch = copies[i];
-      fails[i] = pair.find_fault(image, expected, options) ? 1 : 0;
+      fails[i] = std::holds_alternative<Agrees>(pair.run(image, expected, options)) ? 0 : 1;
       progress.update(static_cast<double>(++done) / static_cast<double>(copies.size()));
     }
   });
@@ -60,7 +63,11 @@ Yield measure_yield(const Rule& rule, const Network& network, const YieldOptions
   const TrialImage image = options.images.empty()
                                ? TrialImageMaker(rule, paired, options.seed).every_neighbourhood()
                                : options.images[0];
-  const std::vector<Plane> expected = run_rule(rule, image.inputs);
+  const std::optional<std::vector<Plane>> answer = pair.expected(image.inputs);
+  if (!answer)
+    throw Refusal(fmt::format(
+        "no yield: a loop of the rule does not end on {}; give an image on which it does", image.origin));
+  const std::vector<Plane>& expected = *answer;
 
   Random random(options.seed);
   std::vector<Mismatch> copies(yield.trials);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "compiler/verification/verify.hpp"
@@ -11,6 +12,14 @@ namespace cellc {
 /// Roughly what one simulation of a small image takes.
 constexpr double trial_nanoseconds = 1e6;
 
+struct Agrees {};
+/// A loop of the rule cycles, or is not stable after two passes for each cell and some to spare.
+struct NoAnswer {};
+/// A loop of the network has neither ended nor cycled after twice as many.
+struct StillRunning {};
+
+using Outcome = std::variant<Agrees, NoAnswer, StillRunning, Counterexample>;
+
 /// A rule and a network whose inputs and outputs are paired, to be run side by side.
 struct TrialPair {
   const Rule& rule;
@@ -20,15 +29,18 @@ struct TrialPair {
   /// Integration that holds the tolerance, and takes no short cut that a proof would have to vouch for.
   SimulationOptions accurate() const { return {.tolerance = default_tolerance, .steps = steps}; }
 
-  /// The rule's outputs; nothing if it never ends on these inputs.
+  /// The rule's outputs, if it has an answer.
   std::optional<std::vector<Plane>> expected(const std::vector<Plane>& inputs) const;
-  /// How the network fails to give the `expected` outputs, if it does.
-  std::optional<Counterexample> find_fault(const TrialImage& image, const std::vector<Plane>& expected,
-                                           const SimulationOptions& options) const;
-  std::optional<Counterexample> find_fault(const TrialImage& image) const;
+  Outcome run(const TrialImage& image, const std::vector<Plane>& expected, SimulationOptions options) const;
+  Outcome run(const TrialImage& image) const;
 };
 
-/// A counterexample on a smaller grid and with fewer cells on, as far as a bounded search finds one.
-Counterexample shrink(const TrialPair& pair, Counterexample found);
+struct WrongCells {
+  std::int64_t count = 0;
+  std::int64_t unsaturated = 0;  ///< Of those.
+  Offset first;
+};
+
+WrongCells wrong_cells(const Plane& expected, const Plane& got);
 
 }  // namespace cellc

@@ -7,6 +7,8 @@
 namespace cellc {
 namespace {
 
+constexpr int longest_corridor_side = 128;
+
 BitPlane inverted_image(BitPlane image) {
   image.invert();
   return image;
@@ -98,10 +100,17 @@ std::vector<TrialImage> TrialImageMaker::further_set() {
     images.push_back(with_first("shapes", shapes(size)));
   }
   const BitPlane upright = transposed_image(serpentine_image({size.height, size.width}));
-  for (const BitPlane& corridor : {serpentine_image(size), upright, inverted_image(upright)}) {
+  for (const BitPlane& corridor :
+       {serpentine_image(size), staircase_image(size), upright, inverted_image(upright)}) {
     images.push_back(with_first("a corridor", corridor));
   }
   return images;
+}
+
+std::vector<TrialImage> TrialImageMaker::long_corridors() {
+  const Size size = fitted({longest_corridor_side, longest_corridor_side});
+  return {with_first("a corridor", serpentine_image(size)), with_first("a staircase", staircase_image(size)),
+          with_first("a corridor", inverted_image(serpentine_image(size)))};
 }
 
 TrialImage TrialImageMaker::every_neighbourhood() {
@@ -114,7 +123,6 @@ TrialImage TrialImageMaker::every_neighbourhood() {
 
 std::vector<TrialImage> TrialImageMaker::round_suspect(const std::vector<BitPlane>& images) const {
   std::vector<TrialImage> trials;
-  if (images.empty()) return trials;
   for (const auto& [margin, fill] : {std::pair{0, false}, std::pair{2, false}, std::pair{2, true}}) {
     const Size size{images[0].width() + 2 * margin, images[0].height() + 2 * margin};
     TrialImage& trial = trials.emplace_back();

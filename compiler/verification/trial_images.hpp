@@ -20,6 +20,8 @@ class TrialImageMaker {
   std::vector<TrialImage> basic_set();
   /// More and larger ones, for when there is no proof.
   std::vector<TrialImage> further_set();
+  /// The longest waves that the network claims to wait for, within reason.
+  std::vector<TrialImage> long_corridors();
   TrialImage every_neighbourhood();
   /// The images themselves, and the same away from the edge.
   std::vector<TrialImage> round_suspect(const std::vector<BitPlane>& images) const;

@@ -4,10 +4,11 @@
 
 #include <atomic>
 
+#include "compiler/verification/budget.hpp"
 #include "compiler/verification/forgetful_layers.hpp"
 #include "compiler/verification/pairing.hpp"
 #include "compiler/verification/proof.hpp"
-#include "compiler/verification/trial.hpp"
+#include "compiler/verification/shrink.hpp"
 #include "compiler/verification/trial_images.hpp"
 #include "runtime/support/parallel.hpp"
 #include "runtime/support/progress.hpp"
@@ -16,74 +17,134 @@
 namespace cellc {
 namespace {
 
-std::optional<Counterexample> check_example(const TrialPair& pair, const Example& example) {
+/// Adds up the outcomes of simulations, until the first fault.
+class Tally {
+ public:
+  explicit Tally(Verification& result) : result_(result) {}
+
+  void add(Outcome outcome, Size size) {
+    if (std::holds_alternative<NoAnswer>(outcome)) {
+      ++result_.unanswered;
+    } else if (std::holds_alternative<StillRunning>(outcome)) {
+      ++still_running_;
+    } else {
+      ++result_.images;
+      if (size.cells() > result_.largest.cells()) result_.largest = size;
+    }
+    if (auto* fault = std::get_if<Counterexample>(&outcome)) result_.counterexample = std::move(*fault);
+  }
+
+  void simulate(const TrialPair& pair, const std::vector<TrialImage>& images) {
+    if (result_.counterexample) return;
+    const Progress progress("simulating test images");
+    std::vector<Outcome> outcomes(images.size());
+    // Images are taken in order, so none that comes after a fault need be begun.
+    std::atomic<std::size_t> next = 0;
+    std::atomic<bool> has_fault = false;
+    share_among_threads(static_cast<int>(images.size()), trial_nanoseconds, [&](int begin, int end) {
+      for (int turn = begin; turn < end && !has_fault; ++turn) {
+        const std::size_t i = next++;
+        progress.update(static_cast<double>(i) / static_cast<double>(images.size()));
+        outcomes[i] = pair.run(images[i]);
+        if (std::holds_alternative<Counterexample>(outcomes[i])) has_fault = true;
+      }
+    });
+    for (std::size_t i = 0; i < images.size() && !result_.counterexample; ++i)
+      add(std::move(outcomes[i]), size_of(images[i].inputs[0]));
+    if (result_.counterexample) result_.counterexample = shrink(pair, std::move(*result_.counterexample));
+  }
+
+  int still_running() const { return still_running_; }
+
+ private:
+  Verification& result_;
+  int still_running_ = 0;
+};
+
+/// The network must give what is drawn, and the rule must too.
+Outcome run_example(const TrialPair& pair, const Example& example) {
   const TrialImage image{fmt::format("the example at line {}", example.span.line()), example.inputs};
   const std::optional<std::vector<Plane>> by_rule = pair.expected(example.inputs);
-  std::vector<Plane> drawn;
-  for (std::size_t i = 0; i < example.outputs.size(); ++i) {
-    const BitPlane blank(example.inputs.empty() ? Size{1, 1} : size_of(example.inputs[0]));
-    drawn.push_back(example.outputs[i] ? Plane(*example.outputs[i]) : by_rule ? (*by_rule)[i] : Plane(blank));
+  std::vector<Plane> drawn =
+      by_rule.value_or(std::vector<Plane>(example.outputs.size(), BitPlane(size_of(example.inputs[0]))));
+  for (std::size_t i = 0; i < drawn.size(); ++i) {
+    if (example.outputs[i]) drawn[i] = *example.outputs[i];
   }
-  std::optional<Counterexample> fault = pair.find_fault(image, drawn, pair.accurate());
-  if (fault && by_rule != drawn) fault->fault += ", and the rule itself does not match its example";
-  return fault;
-}
-
-/// The fault on the earliest image that has one. Adds to the count of images that were simulated.
-std::optional<Counterexample> first_fault(const TrialPair& pair, const std::vector<TrialImage>& images,
-                                          int& simulated) {
-  const Progress progress("simulating test images");
-  std::vector<std::optional<Counterexample>> faults(images.size());
-  std::vector<int> has_answer(images.size());
-  std::atomic<std::size_t> earliest = images.size();
-  std::atomic<int> done = 0;
-  share_among_threads(
-      static_cast<int>(images.size()), trial_nanoseconds, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end && i < earliest; ++i) {
-          if (const std::optional<std::vector<Plane>> expected = pair.expected(images[i].inputs)) {
-            has_answer[i] = 1;
-            faults[i] = pair.find_fault(images[i], *expected, pair.accurate());
-          }
-          if (faults[i] && i < earliest) earliest = i;
-          progress.update(static_cast<double>(++done) / static_cast<double>(images.size()));
-        }
-      });
-  for (std::size_t i = 0; i < images.size(); ++i) {
-    simulated += has_answer[i];
-    if (faults[i]) return shrink(pair, std::move(*faults[i]));
-  }
-  return std::nullopt;
+  Outcome outcome = pair.run(image, drawn, pair.accurate());
+  if (by_rule == drawn) return outcome;
+  if (by_rule && std::holds_alternative<Agrees>(outcome))
+    outcome = pair.run(image, *by_rule, pair.accurate());
+  if (auto* found = std::get_if<Counterexample>(&outcome))
+    found->fault += ", and the rule itself does not match its example";
+  return outcome;
 }
 
 /// What shows that a layer cares how it starts, though it claims not to.
 std::optional<std::string> doubt_from_random_start(const TrialPair& pair, const TrialImage& image,
-                                                   Random& random) {
+                                                   Random random) {
   const std::vector<std::string> layers = forgetful_layers(pair.network);
-  if (layers.empty() || image.inputs.empty()) return std::nullopt;
+  if (layers.empty() || !SimulationBudget(pair.network, pair.steps).allows(size_of(image.inputs[0])))
+    return std::nullopt;
+  const std::optional<std::vector<Plane>> expected = pair.expected(image.inputs);
+  if (!expected) return std::nullopt;
   SimulationOptions options = pair.accurate();
   for (const std::string& layer : layers) {
     GrayPlane states(size_of(image.inputs[0]));
     for (float& state : states.values()) state = static_cast<float>(4 * random.uniform() - 2);
     options.initial_states.emplace(layer, std::move(states));
   }
-  const std::optional<std::vector<Plane>> expected = pair.expected(image.inputs);
-  const std::optional<Counterexample> fault =
-      expected ? pair.find_fault(image, *expected, options) : std::nullopt;
-  if (!fault) return std::nullopt;
-  return fmt::format("from random initial states, which should not matter, {}", fault->fault);
+  const Outcome outcome = pair.run(image, *expected, options);
+  const auto* found = std::get_if<Counterexample>(&outcome);
+  if (found == nullptr) return std::nullopt;
+  return fmt::format("from random initial states, which should not matter, {}", found->fault);
 }
 
-bool is_slow_to_simulate(const Network& network) {
-  const std::vector<const Step*> steps = all_steps(network.schedule);
-  return network.max_size || std::any_of(steps.begin(), steps.end(), [](const Step* step) {
-           return std::holds_alternative<step::FreeRun>(step->action);
-         });
+bool fits_network(const Network& network, Size size) {
+  const Size most = network.max_size.value_or(size);
+  return size.width <= most.width && size.height <= most.height;
 }
 
-bool fits_network(const Network& network, const std::vector<Plane>& inputs) {
-  if (!network.max_size || inputs.empty()) return true;
-  const Size size = size_of(inputs[0]);
-  return size.width <= network.max_size->width && size.height <= network.max_size->height;
+/// Where the budget is short, noise is the first to be paid for, and is simulated at any price.
+std::vector<TrialImage> affordable_images(const TrialPair& pair, std::vector<TrialImage> images) {
+  SimulationBudget budget(pair.network, pair.steps);
+  const auto first_noise = std::find_if(images.begin(), images.end(),
+                                        [](const TrialImage& image) { return image.origin == "noise"; });
+  budget.take(size_of(first_noise->inputs[0]));
+  std::vector<TrialImage> taken;
+  for (auto image = images.begin(); image != images.end(); ++image) {
+    if (image == first_noise || budget.take(size_of(image->inputs[0]))) taken.push_back(std::move(*image));
+  }
+  return taken;
+}
+
+void simulate_own_images(const TrialPair& pair, const Proof& proof, std::uint64_t seed, Tally& tally,
+                         Verification& result) {
+  TrialImageMaker maker(pair.rule, pair.network, seed);
+  std::vector<TrialImage> images = maker.basic_set();
+  const auto append = [&](const std::vector<TrialImage>& more) {
+    images.insert(images.end(), more.begin(), more.end());
+  };
+  for (const std::vector<BitPlane>& suspect : proof.suspects) append(maker.round_suspect(suspect));
+  if (!proof.gaps.empty()) append(maker.further_set());
+  if (proof.has_race) append(maker.long_corridors());
+  tally.simulate(pair, affordable_images(pair, std::move(images)));
+  if (result.counterexample) return;
+  if (auto doubt = doubt_from_random_start(pair, maker.every_neighbourhood(), Random(seed)))
+    result.reasons.push_back(*doubt);
+}
+
+/// A proof by induction does not depend on the count of passes, so fewer of them check it as well.
+bool agrees_with_short_loops(const TrialPair& pair, const Proof& proof, std::uint64_t seed,
+                             Verification& result) {
+  const std::optional<ShortLoops> cut = with_short_loops(pair.rule, pair.network, pair.steps);
+  if (!cut || !proof.gaps.empty() || result.counterexample) return false;
+  Verification shortened = result;
+  Tally tally(shortened);
+  simulate_own_images({cut->rule, cut->network, cut->steps}, proof, seed, tally, shortened);
+  if (shortened.counterexample || !shortened.reasons.empty() || tally.still_running() > 0) return false;
+  result = std::move(shortened);
+  result.passes_simulated = cut->passes;
+  return true;
 }
 
 }  // namespace
@@ -97,33 +158,27 @@ Verification verify(const Rule& rule, const Network& network, const VerifyOption
   const TrialPair pair{rule, paired, options.steps};
   const Proof proof = prove(rule, paired, options.steps);
   Verification result{.reasons = proof.gaps};
+  Tally tally(result);
 
   for (const Example& example : rule.examples) {
-    if (result.counterexample || !fits_network(paired, example.inputs)) continue;
-    result.counterexample = check_example(pair, example);
-    result.images = ++result.examples;
+    const Size size = size_of(example.inputs[0]);
+    if (result.counterexample || !fits_network(paired, size)) continue;
+    tally.add(run_example(pair, example), size);
+    ++result.examples;
+  }
+  tally.simulate(pair, options.images);
+  if (!result.counterexample && !agrees_with_short_loops(pair, proof, options.seed, result)) {
+    simulate_own_images(pair, proof, options.seed, tally, result);
   }
 
-  TrialImageMaker maker(rule, paired, options.seed);
-  std::vector<TrialImage> images = options.images;
-  const auto append = [&](const std::vector<TrialImage>& more) {
-    images.insert(images.end(), more.begin(), more.end());
-  };
-  append(maker.basic_set());
-  if (!is_slow_to_simulate(paired)) {
-    for (const std::vector<BitPlane>& suspect : proof.suspects) append(maker.round_suspect(suspect));
-    if (!proof.gaps.empty()) append(maker.further_set());
+  if (tally.still_running() > 0) {
+    result.reasons.push_back(
+        fmt::format("on {}, a loop of the network was still running long after the rule had ended",
+                    counted(tally.still_running(), "more image")));
   }
-  if (!result.counterexample) result.counterexample = first_fault(pair, images, result.images);
-
-  if (!result.counterexample) {
-    Random random(options.seed);
-    if (auto doubt = doubt_from_random_start(pair, maker.every_neighbourhood(), random))
-      result.reasons.push_back(*doubt);
-  }
-  result.verdict = result.counterexample    ? Verdict::refuted
-                   : result.reasons.empty() ? Verdict::proved
-                                            : Verdict::tested;
+  result.lacks_only_timing = proof.lacks_only_timing && !result.counterexample;
+  if (result.counterexample) result.verdict = Verdict::refuted;
+  if (!result.counterexample && result.reasons.empty()) result.verdict = Verdict::proved;
   return result;
 }
 

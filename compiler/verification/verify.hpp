@@ -32,8 +32,14 @@ struct Verification {
   Verdict verdict = Verdict::tested;
   std::vector<std::string> reasons;  ///< What stood in the way of a proof; empty if there is one.
   std::optional<Counterexample> counterexample;
-  int images = 0;    ///< Simulated, the examples among them.
-  int examples = 0;  ///< Of the rule file.
+  int images = 0;      ///< Simulated, the examples among them.
+  int examples = 0;    ///< Of the rule file.
+  int unanswered = 0;  ///< Further images, on which a loop of the rule does not end.
+  Size largest;        ///< Of the images.
+  /// Set if the generated images ran with longer loops cut to this many passes.
+  std::optional<std::int64_t> passes_simulated;
+  /// It is proved that the network computes the rule if each layer waits until what it reads has settled.
+  bool lacks_only_timing = false;
 };
 
 /// One plane for each of the rule's inputs.
