@@ -1,5 +1,4 @@
-// The only file that sees ANTLR. Clang reads ANTLR's headers only as C++17, so this file and the headers that
-// it includes keep to that.
+// The only file that sees ANTLR.
 #include <algorithm>
 #include <unordered_map>
 

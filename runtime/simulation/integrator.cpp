@@ -13,6 +13,7 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/simulation/phase_pipeline.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/limits.hpp"
 #include "runtime/support/parallel.hpp"
@@ -24,6 +25,8 @@ namespace {
 constexpr double error_share = 0.5;
 /// A layer is slow when its RC is more than this many steps.
 constexpr double slow_ratio = 200;
+/// So many tiles stay in the cache, in whatever order they are visited.
+constexpr std::size_t tiles_in_cache = 256;
 
 StepWeights weigh_step(double length_in_rc) {
   const double s = length_in_rc;
@@ -101,16 +104,18 @@ bool Integrator::step(double latest, bool stop_when_settled) {
   flips_.clear();
   for (;; ++attempt_) {
     const double length = choose_length(latest);
-    survey(length);
+    const bool pipelined = awake_.size() == status_.size() && awake_.size() > tiles_in_cache;
+    pipelined ? run_all_phases(grid_, layers_, awake_) : run(0, 0);
+    survey(length, pipelined);
     if (stop_when_settled && unrest_ < tolerance_ && alarms_.empty()) return false;
     if (awake_.empty()) {
       time_ = alarms_.empty() ? latest : std::min(latest, alarms_.begin()->first);
       return true;
     }
-    refresh_frames(1);
-    run(1, 0);
-    refresh_frames(2);
-    run(2, 0);
+    for (int phase = 1; !pipelined && phase <= 2; ++phase) {
+      refresh_frames(phase);
+      run(phase, 0);
+    }
 
     double error = 0;
     for (const AwakeTile& tile : awake_) error = std::max<double>(error, tile.error);
@@ -134,7 +139,7 @@ double Integrator::choose_length(double latest) {
   const auto in_memory_order = [](const AwakeTile& a, const AwakeTile& b) {
     return std::tie(a.layer, a.tile) < std::tie(b.layer, b.tile);
   };
-  if (constexpr std::size_t fits_in_cache = 256; awake_.size() > fits_in_cache) {
+  if (awake_.size() > tiles_in_cache) {
     const auto unsorted = std::is_sorted_until(awake_.begin(), awake_.end(), in_memory_order);
     std::sort(unsorted, awake_.end(), in_memory_order);
     std::inplace_merge(awake_.begin(), unsorted, awake_.end(), in_memory_order);
@@ -157,7 +162,7 @@ double Integrator::choose_length(double latest) {
 
 void Integrator::run(int phase, std::size_t first_tile) {
   const std::span<AwakeTile> tiles = std::span(awake_).subspan(first_tile);
-  share_among_threads(static_cast<int>(tiles.size()), 400, [&](int begin, int end) {
+  share_among_threads(static_cast<int>(tiles.size()), tile_nanoseconds, [&](int begin, int end) {
     run_phase(phase, grid_, layers_, tiles.subspan(begin, end - begin));
   });
 }
@@ -166,18 +171,20 @@ void Integrator::refresh_frames(int phase) {
   for (const AwakeTile& tile : awake_) layers_[tile.layer].refresh_frame(tile.tile, phase);
 }
 
-/// Runs the first phase, and from what it finds decides which tiles take the step.
-void Integrator::survey(double length) {
-  run(0, 0);
+/// Decides, from what the first phase found, which tiles take the step.
+void Integrator::survey(double length, bool pipelined) {
   const std::size_t surveyed = awake_.size();
   const auto moves = [](const AwakeTile& tile) { return tile.moving.rows != 0; };
-  const bool all_move = surveyed == status_.size() && std::all_of(awake_.begin(), awake_.end(), moves);
-  for (std::size_t i = 0; !all_move && i < surveyed; ++i) {
+  // The pipeline is about twice as fast for each tile, and needs them all.
+  const bool all_stay_awake =
+      pipelined && 3 * std::count_if(awake_.begin(), awake_.end(), moves) > std::ssize(awake_);
+  for (std::size_t i = 0; !all_stay_awake && i < surveyed; ++i) {
     if (moves(awake_[i])) wake_readers(awake_[i].layer, awake_[i].tile, awake_[i].moving);
   }
   run(0, surveyed);
   unrest_ = 0;
   for (const AwakeTile& tile : awake_) unrest_ = std::max<double>(unrest_, tile.unrest);
+  if (all_stay_awake) return;
   std::erase_if(awake_, [&](const AwakeTile& tile) { return !moves(tile) && fall_asleep(tile, length); });
 }
 

@@ -56,7 +56,7 @@ class Integrator {
   double choose_length(double latest);
   void run(int phase, std::size_t first_tile);
   void refresh_frames(int phase);
-  void survey(double length);
+  void survey(double length, bool pipelined);
   void wake(std::int64_t index);
   void wake_readers(int layer, int tile, TilePart part);
   bool fall_asleep(const AwakeTile& tile, double length);

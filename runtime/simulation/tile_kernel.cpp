@@ -76,17 +76,21 @@ class TileStep {
     for (int y = 0; y < tile_height; ++y) {
       drives[y] = held != nullptr ? hn::Load(tag, held + tiled + y * tile_width) : all(layer_.bias);
     }
-    std::ptrdiff_t own_weights = tiled;
+    if (Mismatched && layer_.cell_weights) return add_reads<true>(tiled, framed, drives);
+    add_reads<false>(tiled, framed, drives);
+  }
+
+  template <bool OwnWeights>
+  HWY_INLINE void add_reads(std::ptrdiff_t tiled, std::ptrdiff_t framed, Floats* drives) const {
     for (const TiledLayer::Read& read : layer_.reads) {
       const float* source = layers_[read.source].outputs[Phase].get() + (framed + read.offset);
       Floats weight = all(read.weight);
 #pragma GCC unroll 8
       for (int y = 0; y < tile_height; ++y) {
-        if constexpr (Mismatched)
-          weight = hn::Load(tag, layer_.cell_weights.get() + own_weights + y * tile_width);
+        if constexpr (OwnWeights) weight = hn::Load(tag, layer_.cell_weights.get() + tiled + y * tile_width);
         drives[y] = hn::MulAdd(weight, hn::LoadU(tag, source + y * stride_), drives[y]);
       }
-      own_weights += static_cast<std::ptrdiff_t>(grid_.tiled_floats());
+      tiled += static_cast<std::ptrdiff_t>(grid_.tiled_floats());
     }
   }
 

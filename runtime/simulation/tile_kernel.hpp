@@ -29,6 +29,9 @@ struct AwakeTile {
   std::array<std::uint32_t, tile_height> flipped{};  ///< For each row, the cells that crossed zero.
 };
 
+/// Roughly what one phase takes on one tile.
+constexpr double tile_nanoseconds = 400;
+
 /// Phase 0 samples the drive at the start of a step, 1 at its middle and 2 at its end.
 void run_phase(int phase, const TileGrid& grid, std::span<TiledLayer> layers, std::span<AwakeTile> tiles);
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "runtime/support/huge_pages.hpp"
 #include "runtime/support/parallel.hpp"
 #include "runtime/support/random.hpp"
 
@@ -14,6 +15,7 @@ constexpr int float_bits = 24;
 TiledLayer::Floats allocate_floats(std::size_t count) {
   TiledLayer::Floats floats = hwy::AllocateAligned<float>(std::max<std::size_t>(count, 1));
   if (!floats) throw std::bad_alloc();
+  prefer_huge_pages(floats.get(), count * sizeof(float));
   return floats;
 }
 
@@ -137,8 +139,8 @@ TiledLayer::TiledLayer(const Wiring& wiring, const ArrayState& array, const Tile
     cell_speeds = make_tiles(grid, 1, [&](int x, int y) {
       return 1 / errors.factor(mismatch.capacitance, ChipErrors::capacitor_part, x, y);
     });
-    cell_weights = allocate_floats(reads.size() * grid.tiled_floats());
-    for (std::size_t i = 0; i < reads.size(); ++i) {
+    if (mismatch.weights > 0) cell_weights = allocate_floats(reads.size() * grid.tiled_floats());
+    for (std::size_t i = 0; cell_weights && i < reads.size(); ++i) {
       fill_tiles(grid, cell_weights.get() + i * grid.tiled_floats(), 0, [&](int x, int y) {
         return reads[i].weight * errors.factor(mismatch.weights, read_parts[i], x, y);
       });

@@ -100,7 +100,7 @@ struct TiledLayer {
   std::vector<std::vector<FrameCopy>> frame;  ///< For each tile; empty under a fixed boundary.
 
   // Null without mismatch.
-  Floats cell_weights;  ///< For each read, a tiled plane.
+  Floats cell_weights;  ///< For each read, a tiled plane; null too if only the capacitors differ.
   Floats cell_speeds;
 };
 

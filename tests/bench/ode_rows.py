@@ -50,8 +50,8 @@ def cell_values(path: Path) -> NDArray[np.float64]:
 
 
 def transient_row(folder: Path, work: str, network: Path, image: Path, until: list[float]) -> Row:
-    """The baseline takes the longest step of 0.2, 0.1, 0.05, ... whose RMS error is no more than ours. Errors
-    are measured against a run at the tolerance 1e-6, on a corner of the image, to keep the search short."""
+    """The baseline takes the step at which its RMS error equals ours, but none below 0.01. Errors are measured
+    against a run at the tolerance 1e-6, on a corner of the image."""
     stop = [f"--until={time}" for time in until]
     corner, result = folder / "corner.npy", folder / "result.npy"
     np.save(corner, np.load(image)[:512, :512])
@@ -63,15 +63,16 @@ def transient_row(folder: Path, work: str, network: Path, image: Path, until: li
         return float(np.sqrt(np.mean((cell_values(result) - reference) ** 2)))
 
     ours = error(CELLC, "run", network, corner, *stop, "-o", result)
-    step = 0.2
-    while error(EULER, network, corner, result, step, *until) > ours:
-        step /= 2
-    step *= 2  # The last step that was less accurate than cellc, which favours the baseline.
+    # Euler's error is proportional to its step. A whole number of steps must make up the time.
+    step = max(0.01, 0.02 * ours / error(EULER, network, corner, result, 0.02, *until))
+    step = 1 / max(1, round(1 / step))
+    theirs = error(EULER, network, corner, result, step, *until)
     seconds = process_time(CELLC, "run", network, image, *stop, "-o", result)
     our_result = cell_values(result)
     peer_seconds = process_time(EULER, network, image, result, step, *until)
     require(np.mean(np.abs(cell_values(result) - our_result)) < 0.01, work)
-    return Row(f"`ode`: {work}, 2048² (RMS error {ours:.0e})", f"Euler, step {step:.2g}", seconds, peer_seconds, 3)
+    peer = f"Euler, step {step:.2g} (RMS error {theirs:.1e})"
+    return Row(f"`ode`: {work}, 2048² (RMS error {ours:.1e})", peer, seconds, peer_seconds, 3)
 
 
 def transient_rows(folder: Path) -> Iterator[Row]:

@@ -135,6 +135,29 @@ TEST_CASE("a wave runs the whole of a corridor, under every engine and thread co
   CHECK(simulate(hole_filler(), noise, transient).states == shared.states);
 }
 
+TEST_CASE("a large torus that repeats a small one goes through the same states") {
+  Random random(5);
+  for (const int radius : {0, 1, 8, 11}) {
+    CAPTURE(radius);
+    const Matrix lopsided = Matrix::of({{{0, -radius}, 1.5}, {{radius, radius}, -1}, {{-1, 0}, 0.5}});
+    Network network = single_layer(lopsided, centre(0.5), 0, "u", Boundary::wrap());
+    network.layers.push_back({.name = "z", .boundary = Boundary::wrap(), .feedback = {{"y", lopsided}}});
+    network.schedule = {{step::Settle{{"y", "z"}}}};
+    const BitPlane motif = noise_image({13, 23}, 0.5, random);
+    BitPlane repeated({13 * 9, 23 * 15});
+    for (int y = 0; y < repeated.height(); ++y) {
+      for (int x = 0; x < repeated.width(); ++x) repeated.set(x, y, motif.at(x % 13, y % 23));
+    }
+    const SimulationOptions options{.until = 2, .keep_states = true};
+    const GrayPlane small = simulate(network, {motif}, options).states[1];
+    GrayPlane expected(repeated.size());
+    for (int y = 0; y < expected.height(); ++y) {
+      for (int x = 0; x < expected.width(); ++x) expected.set(x, y, small.at(x % 13, y % 23));
+    }
+    CHECK(greatest_difference(simulate(network, {repeated}, options).states[1], expected) < 1e-4);
+  }
+}
+
 TEST_CASE("a sleeping tile's states keep relaxing") {
   const Network network = single_layer(centre(1), centre(4), 0, 1.0, Boundary::off());
   const auto states =
