@@ -60,11 +60,10 @@ neighbourhood : '{' (place (',' place)*)? '}';
 place         : NAME | coordinates;
 coordinates   : '[' expression ',' expression ']';
 matrix        : '[' row (';' row)* ']';
-row           : entry (','? entry)*;
-entry         : ('+' | '-')? (INTEGER | DECIMAL);
+row           : ('+' | '-')? (INTEGER | DECIMAL) (','? ('+' | '-')? (INTEGER | DECIMAL))*;
 
 // Pictures are drawn with '#', so an example is one token.
-EXAMPLE  : 'example' [ \t\n]* '{' ~'}'* '}';
+EXAMPLE  : 'example' [ \t\n]* '{' ~[{}]* '}';
 NAME     : [a-zA-Z_] [a-zA-Z_0-9]*;
 INTEGER  : [0-9]+;
 DECIMAL  : [0-9]* '.' [0-9]+ EXPONENT? | [0-9]+ EXPONENT;

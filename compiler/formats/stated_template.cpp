@@ -42,18 +42,20 @@ bool has_feedback_loop(const Wiring& wiring) {
   return feedback_groups(wiring, layers).size() < layers.size();
 }
 
-void require_settings(const Network& network, const StatedTemplate& stated, std::string_view file_name) {
+void require_settings(const Network& network, const StatedTemplate& stated, std::string_view file_name,
+                      bool from_rule_file) {
   const bool reads_neighbours = std::any_of(network.layers.begin(), network.layers.end(),
                                             [](const Layer& layer) { return layer.radius() > 0; });
   std::vector<std::string> missing;
   std::vector<std::string> options;
   if (!stated.initial && !forgets_initial_state(network)) {
     missing.emplace_back("its initial state");
-    options.emplace_back("--initial input|on|off|zero|IMAGE");
+    options.emplace_back(from_rule_file ? "'initial: on|off|0|PLANE'" : "--initial input|on|off|zero|IMAGE");
   }
   if (!stated.boundary && reads_neighbours) {
     missing.emplace_back("its boundary");
-    options.emplace_back("--boundary off|on|wrap|copy|NUMBER");
+    options.emplace_back(from_rule_file ? "'boundary: off|on|wrap|copy|NUMBER'"
+                                        : "--boundary off|on|wrap|copy|NUMBER");
   }
   if (missing.empty()) return;
   throw InputError(fmt::format("'{}' does not give {}, which can change the result: add {}", file_name,
@@ -99,7 +101,7 @@ Network to_network(StatedTemplate stated, std::string_view file_name, const Temp
   }
   network.outputs.push_back({template_plane::result, network.layers.back().name});
   network.schedule.emplace_back().action = std::move(settle);
-  require_settings(network, stated, file_name);
+  require_settings(network, stated, file_name, settings.from_rule_file);
   return network;
 }
 

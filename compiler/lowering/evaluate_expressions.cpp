@@ -36,6 +36,22 @@ std::string abbreviate_direction(const std::string& word) {
   return text;
 }
 
+/// With a param at one end, an empty range may well be meant.
+void warn_of_empty_ranges(const syntax::Expression& expression, Diagnostics& diagnostics) {
+  const auto* membership = std::get_if<syntax::Membership>(&expression.form);
+  if (membership == nullptr) return;
+  std::size_t next = 1;
+  for (const bool is_range : membership->is_range) {
+    const syntax::Expression& first = expression.operands[next++];
+    if (!is_range) continue;
+    const auto* low = std::get_if<syntax::Integer>(&first.form);
+    const auto* high = std::get_if<syntax::Integer>(&expression.operands[next++].form);
+    if (low == nullptr || high == nullptr || low->value <= high->value) continue;
+    diagnostics.warn(first.span, "this range is empty",
+                     fmt::format("did you mean '{}..{}'?", high->value, low->value));
+  }
+}
+
 }  // namespace
 
 Operand Evaluator::evaluate(const syntax::Expression& expression) {
@@ -67,6 +83,7 @@ Value Evaluator::apply(const syntax::Expression& expression, const std::vector<O
   if (const auto* word = std::get_if<syntax::Direction>(&expression.form))
     return direction(*word, expression.span);
   if (std::holds_alternative<syntax::Call>(expression.form)) return call(expression, operands);
+  warn_of_empty_ranges(expression, diagnostics_);
   return any_spoilt(operands) ? Value() : apply_operator(expression, operands, builder_);
 }
 

@@ -122,8 +122,10 @@ Value Evaluator::unknown_function(const std::string& name, const SourceSpan& spa
   std::vector<std::string> candidates = builtin_function_names();
   add_keys(candidates, frames_.back().module->functions);
   std::string help = suggest_name(name, candidates);
-  if (name == "dilate" || name == "erode" || name == "open" || name == "close") {
-    help = "it is in the library: import \"morphology.ca\"";
+  for (const std::filesystem::path& folder : options_.library) {
+    std::error_code ignored;
+    if (!std::filesystem::exists(folder / (name + ".ca"), ignored)) continue;
+    help = fmt::format("the library has a rule of that name: import \"{}.ca\"", name);
   }
   throw Mistake(word, fmt::format("unknown function '{}'", name), help);
 }

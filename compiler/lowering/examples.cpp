@@ -12,13 +12,18 @@ namespace {
 
 using WordRow = std::vector<syntax::Word>;
 
-/// The words of each line that has any. Arrows are there only for the eye.
+/// The words of each line that has any. Arrows are there only for the eye. Until the pictures begin, '#'
+/// starts a comment.
 std::vector<WordRow> words_by_line(const SourceSpan& span) {
   const std::string_view text = std::string_view(span.file->text).substr(0, span.end);
   std::vector<WordRow> lines(1);
   for (std::size_t at = span.begin; at < text.size();) {
     const std::size_t end = std::min(text.find_first_of(" \t\n", at), text.size());
     const std::string_view word = text.substr(at, end - at);
+    if (lines.size() == 1 && word.starts_with('#')) {
+      at = std::min(text.find('\n', at), text.size());
+      continue;
+    }
     if (!word.empty() && word != "->") lines.back().push_back({std::string(word), {span.file, at, end}});
     if (end < text.size() && text[end] == '\n' && !lines.back().empty()) lines.emplace_back();
     at = end + 1;

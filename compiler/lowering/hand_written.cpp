@@ -131,7 +131,7 @@ Value HandWritten::add_template(const syntax::Call& call, const std::vector<Oper
   }
   const std::string& file = operands[0].as_text();
   Block block;
-  TemplateSettings settings;
+  TemplateSettings settings{.from_rule_file = true};
   for (std::size_t i = 1; i < operands.size(); ++i) {
     const std::optional<syntax::Word>& label = call.labels[i];
     const Operand& given = operands[i];
@@ -158,6 +158,11 @@ Value HandWritten::add_template(const syntax::Call& call, const std::vector<Oper
     block.network = options_.read_template(path_beside(span, file), settings);
   } catch (const InputError& error) {
     throw Mistake(operands[0].span, error.what());
+  }
+  if (block.network.discrete_time) {
+    throw Mistake(operands[0].span,
+                  fmt::format("'{}' runs in discrete time, and a rule's layers do not", file),
+                  "run it by itself, or write its step as a rule inside 'repeat'");
   }
   if (block.network.inputs.size() != block.reads.size()) {
     throw Mistake(span, fmt::format("'{}' reads {}, but is given {}", file,

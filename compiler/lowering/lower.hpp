@@ -16,6 +16,7 @@ namespace cellc {
 struct TemplateSettings {
   std::optional<std::string> initial;  ///< "input", "on", "off", "zero", or "image" for an input of its own.
   std::optional<Boundary> boundary;
+  bool from_rule_file = false;  ///< So that a missing setting is asked for in the words of the rule language.
 };
 
 struct LowerOptions {

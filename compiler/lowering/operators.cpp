@@ -1,6 +1,8 @@
 #include "compiler/lowering/operators.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <stdexcept>
 
 namespace cellc {
@@ -79,6 +81,10 @@ struct OperatorLowering {
   }
 
   Value operator()(const syntax::Sum& /*form*/) const {
+    if (std::holds_alternative<value::Neighbourhood>(operands[0].value)) {
+      throw operands[0].is_not("an integer", "to join neighbourhoods, list them in braces: '{moore, c}'");
+    }
+    if (has_decimal()) return decimal_result(std::plus());
     TapSum sum;
     double size = 0;
     for (const Operand& operand : operands) {
@@ -91,6 +97,7 @@ struct OperatorLowering {
   }
 
   Value operator()(const syntax::Product& /*form*/) const {
+    if (has_decimal()) return decimal_result(std::multiplies());
     value::Integer result = operands[0].as_integer();
     for (std::size_t i = 1; i < operands.size(); ++i) result = product(*result, *operands[i].as_integer());
     return result;
@@ -139,6 +146,20 @@ struct OperatorLowering {
   template <typename Form>
   Value operator()(const Form& /*form*/) const {
     throw std::logic_error("names, directions and calls are the evaluator's");
+  }
+
+  bool has_decimal() const {
+    return std::any_of(operands.begin(), operands.end(),
+                       [](const Operand& operand) { return std::holds_alternative<double>(operand.value); });
+  }
+
+  /// So that a param can steer a hand-written layer, as in `I = 0.01 * percent`.
+  template <typename Combine>
+  double decimal_result(Combine combine) const {
+    double result = operands[0].as_number();
+    for (std::size_t i = 1; i < operands.size(); ++i) result = combine(result, operands[i].as_number());
+    if (!std::isfinite(result)) throw Mistake(span, "this number is out of range");
+    return result;
   }
 
   Value choice(const Operand& condition, const Operand& then, const Operand& otherwise) const {

@@ -70,7 +70,10 @@ int Operand::as_distance() const {
 
 double Operand::as_number() const {
   if (const auto* number = std::get_if<double>(&value)) return *number;
-  if (!std::holds_alternative<value::Integer>(value)) throw is_not("a number");
+  const auto* integer = std::get_if<value::Integer>(&value);
+  if (integer == nullptr || !(*integer)->terms.empty()) {
+    throw is_not("a number", "decimals go only with other numbers, in the settings of a hand-written layer");
+  }
   return static_cast<double>(as_constant());
 }
 

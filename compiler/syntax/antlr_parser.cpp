@@ -82,6 +82,7 @@ std::vector<std::unique_ptr<antlr4::Token>> for_parser(const std::vector<Token>&
 std::string expectation(antlr4::Parser& parser, const antlr4::RecognitionException& error) {
   const std::vector<ssize_t> types = error.getExpectedTokens().toList();
   const std::size_t rule = error.getCtx()->getRuleIndex();
+  if (rule == Grammar::RuleShift) return "a direction";
   if (types.size() == 1) {
     for (const TokenClass& known : token_classes) {
       if (known.type == static_cast<std::size_t>(types[0])) return known.description;
@@ -99,7 +100,7 @@ std::string expectation(antlr4::Parser& parser, const antlr4::RecognitionExcepti
       return "'off', 'on', 'wrap' or 'copy'";
     case Grammar::RulePlace:
       return "a direction or [dx, dy]";
-    case Grammar::RuleEntry:
+    case Grammar::RuleRow:
       return "a number";
     default:
       return "a value";
@@ -157,8 +158,9 @@ class TreeBuilder {
   const Token& token(antlr4::Token* lexed) const { return tokens_[lexed->getTokenIndex()]; }
   SourceSpan span(Context* node) const { return {source_, token(node->start).begin, token(node->stop).end}; }
 
-  Word word(antlr4::Token* lexed) const {
-    const Token& found = token(lexed);
+  Word word(antlr4::Token* lexed) const { return word(token(lexed)); }
+
+  Word word(const Token& found) const {
     const std::size_t quote = found.kind == Token::Kind::string ? 1 : 0;
     return {std::string(found.text.substr(quote, found.text.size() - 2 * quote)),
             {source_, found.begin, found.end}};
@@ -301,7 +303,9 @@ class TreeBuilder {
     std::vector<Expression> operands;
     operands.push_back(build(node->primary()));
     for (Grammar::ShiftContext* shift : node->shift()) operands.push_back(place(shift, false));
-    return prefixed(Negate{}, chain(Shift{}, std::move(operands), node), node, node->primary());
+    Expression shifted = chain(Shift{}, std::move(operands), node);
+    if (node->stop != node->primary()->stop) shifted.span.begin = token(node->primary()->start).begin;
+    return prefixed(Negate{}, std::move(shifted), node, node->primary());
   }
 
   template <typename Node>
@@ -329,10 +333,13 @@ class TreeBuilder {
     return {std::move(call), std::move(arguments), span(node)};
   }
 
-  std::vector<double> build(Grammar::RowContext* node) { return build_all(node->entry()); }
-
-  double build(Grammar::EntryContext* node) {
-    return (token(node->start).is("-") ? -1 : 1) * number(parse_number, word(node->stop));
+  std::vector<double> build(Grammar::RowContext* node) {
+    std::vector<double> row;
+    for (std::size_t at = node->start->getTokenIndex(); at <= node->stop->getTokenIndex(); ++at) {
+      if (tokens_[at].kind == Token::Kind::symbol) continue;
+      row.push_back((tokens_[at - 1].is("-") ? -1 : 1) * number(parse_number, word(tokens_[at])));
+    }
+    return row;
   }
 
   template <typename Number>

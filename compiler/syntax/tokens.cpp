@@ -172,7 +172,7 @@ class Arranger {
   void take_separator(Token token, const Token& next) {
     const Context bracket = innermost_bracket();
     if (token.kind == Kind::line_end) {
-      if (bracket == Context::list || next.is("{")) return;
+      if (bracket == Context::list || next.is_one_of(" { then else ")) return;
       if (follows(continuing_symbols) && next.kind != Kind::end) return;
     }
     if (bracket == Context::block) {
@@ -198,11 +198,19 @@ class Arranger {
 }  // namespace
 
 bool Token::is_one_of(std::string_view symbols) const {
-  if (kind != Kind::symbol) return false;
+  if (kind != Kind::symbol || text.empty()) return false;
   for (std::size_t at = symbols.find(text); at != std::string_view::npos; at = symbols.find(text, at + 1)) {
     if (symbols[at - 1] == ' ' && symbols[at + text.size()] == ' ') return true;
   }
   return false;
+}
+
+bool Token::continues_line() const {
+  return is_one_of(continuing_symbols);
+}
+
+bool is_statement_word(std::string_view word) {
+  return Token{Kind::symbol, false, 0, 0, word}.is_one_of(statement_words);
 }
 
 std::vector<Token> arrange_tokens(std::vector<Token> tokens, const std::shared_ptr<const SourceFile>& source,

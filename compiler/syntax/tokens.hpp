@@ -22,7 +22,12 @@ struct Token {
   bool is(std::string_view symbol) const { return kind == Kind::symbol && text == symbol; }
   /// Whether `symbols`, which has a space on either side of each, holds this one.
   bool is_one_of(std::string_view symbols) const;
+  /// A line end after it does not end the statement.
+  bool continues_line() const;
 };
+
+/// Whether `word` is a keyword where it opens a statement.
+bool is_statement_word(std::string_view word);
 
 /// Turns the lexer's tokens into the parser's, the last being `end`. There is one `line_end` after each
 /// statement and none elsewhere, and a word such as "boundary" is a symbol only where it opens a statement.
