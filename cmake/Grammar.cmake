@@ -11,9 +11,9 @@ add_custom_command(
   DEPENDS "${PROJECT_SOURCE_DIR}/grammar/Cell.g4"
   COMMENT "Generating the parser")
 
-# Clang rejects one of the runtime's headers, which no parser needs. The generated code finds this list first.
+# Clang rejects some of the runtime's headers, which no parser needs. The generated code finds this list first.
 file(READ "${CELLC_antlr_INCLUDE_DIR}/antlr4-runtime.h" runtime_headers)
-string(REPLACE "#include \"misc/InterpreterDataReader.h\"" "" runtime_headers "${runtime_headers}")
+string(REGEX REPLACE "#include \"(misc/InterpreterDataReader|tree/xpath/)[^\n]*" "" runtime_headers "${runtime_headers}")
 file(CONFIGURE OUTPUT "${generated}/antlr4-runtime.h" CONTENT "${runtime_headers}" @ONLY)
 
 add_library(cellc_grammar OBJECT "${generated}/CellLexer.cpp" "${generated}/CellParser.cpp")

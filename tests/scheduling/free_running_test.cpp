@@ -29,30 +29,6 @@ std::vector<Plane> soup_for(const Program& program, Size size, Random& random) {
   return inputs;
 }
 
-/// One corridor that climbs and falls along the diagonals, where it can be longer than a serpentine.
-BitPlane staircase_image(int side) {
-  BitPlane walls(Size{side, side}, true);
-  const auto dig = [&](int x, int y) { walls.set(x, y, false); };
-  const auto inner = [&](int x, int y) { return x > 0 && y > 0 && x < side - 1 && y < side - 1; };
-  const auto can_dig = [&](int x, int y) {
-    return inner(x, y) && walls.at(x, y) &&
-           walls.at(x - 1, y) + walls.at(x + 1, y) + walls.at(x, y - 1) + walls.at(x, y + 1) == 3;
-  };
-  dig(0, 1);
-  // Always towards the lowest diagonal that is free, which leaves walls one cell thick.
-  std::vector<Offset> path{{0, 1}};
-  while (!path.empty()) {
-    std::optional<Offset> best;
-    for (const Offset step : {Offset{0, -1}, Offset{-1, 0}, Offset{1, 0}, Offset{0, 1}}) {
-      const Offset next = path.back() + step;
-      if (!best && can_dig(next.dx, next.dy)) best = next;
-    }
-    if (best) dig(best->dx, best->dy);
-    best ? path.push_back(*best) : path.pop_back();
-  }
-  return walls;
-}
-
 TEST_CASE("iterated rules keep step for 100 generations without a clock") {
   const ProgramOptions torus{.boundary = Boundary::wrap(), .steps = 100};
   Random random(8);
@@ -64,7 +40,8 @@ TEST_CASE("iterated rules keep step for 100 generations without a clock") {
     const Network network = without_controller(program);
     const std::vector<Plane> inputs = soup_for(program, {64, 64}, random);
     check_like_automaton(program, network, inputs);
-    check_like_automaton(program, network, inputs, {.mismatch = {.capacitance = 0.2, .seed = 3}});
+    // With mismatch some cell is always switching, and fine steps would take minutes.
+    check_like_automaton(program, network, inputs, {.tolerance = 0.05, .mismatch = {.capacitance = 0.2}});
   }
   CHECK(without_controller(library_program("life.ca")).layers.size() == 7);
 }
@@ -105,7 +82,7 @@ TEST_CASE("cascaded propagation is right in one stage on the deepest corridors")
     INFO(name);
     const Program program = library_program(name);
     const Network network = without_controller(program, Size{64, 64});
-    for (const BitPlane& corridor : {serpentine_image({64, 64}), staircase_image(64)}) {
+    for (const BitPlane& corridor : {serpentine_image({64, 64}), staircase_image({64, 64})}) {
       check_like_automaton(program, network, {corridor});
       Network hurried = network;
       for (Layer& layer : hurried.layers) layer.capacitance = std::min(layer.capacitance, 100.0);
