@@ -12,10 +12,11 @@
 
 namespace cellc {
 
-/// Other options under which the same pairs can be learned. Each has been tried.
+/// Other options under which the same pairs can be learned.
 struct Remedy {
   std::string options;  ///< As on the command line, such as "--coding unsigned".
   int radius = 0;
+  bool is_sure = true;  ///< If not, the pairs are only known not to contradict each other.
 };
 
 struct TnnTraining : TnnLearning {
@@ -34,6 +35,7 @@ struct CnnOptions {
   int max_radius = 5;
   std::optional<Boundary> boundary;  ///< By default, the one that the pairs' edges suggest.
   CompileOptions compile;
+  int margin = 0;  ///< Pixels this near an edge are left out.
 };
 
 struct CnnTraining {

@@ -26,6 +26,7 @@ struct TrainArguments {
   Model model = Model::tnn;
   int max_radius = TnnOptions().max_radius;
   int effort = 1;
+  int margin = 0;
   InputOptions inputs;
 
   std::optional<Coding> coding;
@@ -61,12 +62,6 @@ void refuse_misplaced_options(const TrainArguments& arguments) {
   }
 }
 
-std::int64_t pixels_in(const std::vector<TrainingPair>& pairs) {
-  std::int64_t count = 0;
-  for (const TrainingPair& pair : pairs) count += pair.output.size().cells();
-  return count;
-}
-
 Json conflict_as_json(const Conflict& conflict) {
   constexpr std::array kinds{"equal windows", "opposite windows", "zero window", "weighted sum"};
   Json pixels = Json::array();
@@ -95,7 +90,8 @@ Json tnn_training_as_json(const TnnTraining& training, std::int64_t pixels) {
     report["not_found"].push_back({{"radius", tried.radius}, {"steps", tried.steps}});
   }
   for (const Remedy& remedy : training.remedies) {
-    report["remedies"].push_back({{"options", remedy.options}, {"radius", remedy.radius}});
+    report["remedies"].push_back(
+        {{"options", remedy.options}, {"radius", remedy.radius}, {"sure", remedy.is_sure}});
   }
   return report;
 }
@@ -117,21 +113,29 @@ std::string why_no_tnn(const TnnTraining& training, const TnnOptions& options, s
                       : fmt::format("within the radius limit of {} (--max-radius)", last.radius),
                   radii_ruled_out(training, pair_count));
   for (const Remedy& remedy : training.remedies) {
-    text += fmt::format("help: {} works, at radius {}\n", remedy.options, remedy.radius);
+    text += fmt::format("help: {} {}, at radius {}\n", remedy.options, remedy.is_sure ? "works" : "may work",
+                        remedy.radius);
   }
   if (training.remedies.empty()) {
     text += last.kind == Conflict::Kind::equal_windows
                 ? "help: no coding or --bias tells equal windows apart; check these pixels of the pairs\n"
-                : "help: neither coding works, with --bias or without; --model cnn needs binary pairs\n";
+            : options.bias ? "help: with --bias, the other coding fails alike; --model cnn takes binary "
+                             "pairs, or --threshold\n"
+                           : "help: neither --bias nor the other coding works; --model cnn takes binary "
+                             "pairs, or --threshold\n";
+    if (last.radius == options.max_radius && last.radius < max_training_radius)
+      text += "help: a larger --max-radius may work\n";
   }
   text.pop_back();
   return text;
 }
 
-void print_tnn(const TnnTraining& training, const std::vector<TrainingPair>& pairs, const Console& console) {
+void print_tnn(const TrainArguments& arguments, const TnnTraining& training,
+               const std::vector<TrainingPair>& pairs, const Console& console) {
   console.print(radii_ruled_out(training, pairs.size()));
   console.print(fmt::format("locality {}: exact on {} of {}\n", training.locality(),
-                            counted(pixels_in(pairs), "pixel"), counted(std::ssize(pairs), "pair")),
+                            counted(pixels_inside_margin(pairs, arguments.margin), "pixel"),
+                            counted(std::ssize(pairs), "pair")),
                 Console::Tone::good);
   for (const Factorisation& tried : training.not_found) {
     console.print(fmt::format("found no template of radius {} in {} steps\n", tried.radius, tried.steps));
@@ -146,7 +150,8 @@ int train_toroidal(const TrainArguments& arguments, const std::vector<TrainingPa
                            arguments.coding.value_or(Coding::signed_levels),
                            arguments.bias,
                            {arguments.search.value_or(StepSearch::smooth), arguments.effort,
-                            static_cast<std::uint64_t>(arguments.seed.value_or(1))}};
+                            static_cast<std::uint64_t>(arguments.seed.value_or(1))},
+                           arguments.margin};
   const TnnTraining training = train_tnn(pairs, options);
   if (training.tnn) {
     std::vector<OutputFile> files;
@@ -154,16 +159,17 @@ int train_toroidal(const TrainArguments& arguments, const std::vector<TrainingPa
     if (arguments.polyhedron)
       files.push_back({*arguments.polyhedron, polyhedron_file(pairs, options, training)});
     write_files(files);
-    if (!console.json) print_tnn(training, pairs, console);
+    if (!console.json) print_tnn(arguments, training, pairs, console);
     // By Cover's theorem, n weights fit most labellings of up to 2n pixels.
-    if (pixels_in(pairs) < 5 * training.tnn->size.cells()) {
+    if (pixels_inside_margin(pairs, arguments.margin) < 5 * training.tnn->size.cells()) {
       console.note(
           "warning: with so few pixels for so many weights, the fit may not carry over to other images");
     }
   } else {
     console.note(why_no_tnn(training, options, pairs.size()));
   }
-  if (console.json) console.print_json(tnn_training_as_json(training, pixels_in(pairs)));
+  if (console.json)
+    console.print_json(tnn_training_as_json(training, pixels_inside_margin(pairs, arguments.margin)));
   return training.tnn ? 0 : 1;
 }
 
@@ -178,16 +184,17 @@ std::string share_of_table(const CnnTraining& training) {
 
 int train_cellular(const TrainArguments& arguments, const std::vector<TrainingPair>& pairs,
                    const Console& console) {
-  const CnnTraining training = train_cnn(
-      pairs, {arguments.max_radius,
-              arguments.boundary,
-              {.effort = arguments.effort, .min_robustness = arguments.min_robustness.value_or(0)}});
+  const CnnTraining training =
+      train_cnn(pairs, {arguments.max_radius,
+                        arguments.boundary,
+                        {.effort = arguments.effort, .min_robustness = arguments.min_robustness.value_or(0)},
+                        arguments.margin});
   const std::string file = format_network(training.network);
   if (arguments.output) write_file(*arguments.output, file);
   if (console.json) {
     console.print_json({{"model", "cnn"},
                         {"learned", true},
-                        {"pixels", pixels_in(pairs)},
+                        {"pixels", pixels_inside_margin(pairs, arguments.margin)},
                         {"radius", training.radius},
                         {"boundary", to_string(training.boundary)},
                         {"cells", training.cells},
@@ -199,7 +206,8 @@ int train_cellular(const TrainArguments& arguments, const std::vector<TrainingPa
   }
   console.print(
       fmt::format("radius {}, boundary {}: exact on {} of {}, in {}\n", training.radius,
-                  to_string(training.boundary), counted(pixels_in(pairs), "pixel"),
+                  to_string(training.boundary),
+                  counted(pixels_inside_margin(pairs, arguments.margin), "pixel"),
                   counted(std::ssize(pairs), "pair"), counted(std::ssize(training.network.layers), "layer")),
       Console::Tone::good);
   console.print(fmt::format("{}\n\n{}\n{}", share_of_table(training), training.rule,
@@ -253,6 +261,7 @@ Action declare_train(Options& options) {
                  "A toroidal network (default), or layers for any binary rule");
   options.integer("--max-radius", arguments->max_radius, 0, max_training_radius,
                   "The widest window (default: 5)");
+  options.integer("--margin", arguments->margin, 0, 1 << 20, "Leave out the pixels this near an edge");
   options.integer("--effort", arguments->effort, 0, 1000,
                   "How long to search for a smaller network (default: 1)");
   declare_tnn_options(options.group("A TNN"), *arguments);

@@ -59,20 +59,25 @@ class WindowIndex {
       if (rows == 0) continue;
       append_window_hashes(space, pair.input, static_cast<int>(rows), hashes_);
       for (int y = 0; y < rows; ++y) {
-        for (int x = 0; x < pair.output.width(); ++x) on_.push_back(pair.output.at(x, y));
+        for (int x = 0; x < pair.output.width(); ++x) {
+          const bool counts = space.counts({static_cast<int>(starts_.size()) - 1, x, y});
+          answers_.push_back(counts ? answer_of(pair.output.at(x, y)) : Answer::any);
+        }
       }
     }
-    slots_.assign(std::bit_ceil(2 * static_cast<std::size_t>(std::count(on_.begin(), on_.end(), false)) + 1),
-                  -1);
+    slots_.assign(
+        std::bit_ceil(
+            2 * static_cast<std::size_t>(std::count(answers_.begin(), answers_.end(), Answer::off)) + 1),
+        -1);
     for (int i = count() - 1; i >= 0; --i) {
-      if (!on_[i]) slots_[slot_of(hashes_[i])] = i;
+      if (answers_[i] == Answer::off) slots_[slot_of(hashes_[i])] = i;
     }
   }
 
   /// A pixel that is `on`, with an off pixel whose window is `sign` times its own.
   std::optional<Conflict> find_match(bool on, int sign) const {
     for (int i = 0; i < count(); ++i) {
-      const int other = on_[i] == on ? slots_[slot_of(sign * hashes_[i])] : -1;
+      const int other = answers_[i] == answer_of(on) ? slots_[slot_of(sign * hashes_[i])] : -1;
       if (other < 0) continue;
       std::vector<WeightedPixel> pixels{{pixel(i), on}};
       if (hashes_[i] != 0 || on) pixels.push_back({pixel(other), false});
@@ -82,6 +87,9 @@ class WindowIndex {
   }
 
  private:
+  enum class Answer : char { off, on, any };
+
+  static Answer answer_of(bool on) { return on ? Answer::on : Answer::off; }
   int count() const { return static_cast<int>(hashes_.size()); }
 
   std::size_t slot_of(WindowHash hash) const {
@@ -100,7 +108,7 @@ class WindowIndex {
   const WeightSpace& space_;
   std::vector<int> starts_;
   std::vector<WindowHash> hashes_;
-  std::vector<bool> on_;
+  std::vector<Answer> answers_;
   std::vector<int> slots_;
 };
 
@@ -116,7 +124,8 @@ std::optional<Conflict> checked_conflict(const WeightSpace& space, std::vector<W
   std::vector<mpz_class> sums(space.dimensions());
   bool any_off = false;
   for (const WeightedPixel& term : pixels) {
-    if (term.weight <= 0 || term.on != space.is_on(term.pixel)) return std::nullopt;
+    if (term.weight <= 0 || !space.counts(term.pixel) || term.on != space.is_on(term.pixel))
+      return std::nullopt;
     any_off = any_off || !term.on;
     const std::vector<std::int64_t> row = space.row(term.pixel);
     for (std::size_t j = 0; j < sums.size(); ++j) lp::add_product(sums[j], term.weight, row[j]);

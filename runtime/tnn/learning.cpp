@@ -12,7 +12,7 @@ namespace {
 std::vector<WeightSpace> growing_spaces(std::span<const TrainingPair> pairs, const TnnOptions& options) {
   std::vector<WeightSpace> spaces;
   for (int radius = 1; radius <= options.max_radius; ++radius) {
-    WeightSpace space(pairs, radius, options.coding, options.bias);
+    WeightSpace space(pairs, radius, options.coding, options.bias, options.margin);
     if (!spaces.empty() && space.dimensions() == spaces.back().dimensions()) break;
     spaces.push_back(std::move(space));
   }
@@ -30,9 +30,9 @@ Tnn narrowest_tnn(OneStepFit& fit, const MultiStepOptions& options, std::vector<
   return fit.half_spaces.space().one_step_tnn(fit.point);
 }
 
-void require_exact(const Tnn& tnn, std::span<const TrainingPair> pairs) {
+void require_exact(const Tnn& tnn, std::span<const TrainingPair> pairs, int margin) {
   for (const TrainingPair& pair : pairs) {
-    if (run_tnn(tnn, pair.input) != pair.output)
+    if (wrong_pixels(run_tnn(tnn, pair.input), pair, margin).count() != 0)
       throw std::logic_error("a learned TNN fails on its examples");
   }
 }
@@ -55,7 +55,7 @@ TnnLearning learn_tnn(std::span<const TrainingPair> pairs, const TnnOptions& opt
     auto outcome = fit_one_step(space);
     if (auto* fit = std::get_if<OneStepFit>(&outcome)) {
       learning.tnn = narrowest_tnn(*fit, options.multi_step, learning.not_found);
-      require_exact(*learning.tnn, pairs);
+      require_exact(*learning.tnn, pairs, options.margin);
       return learning;
     }
     learning.conflicts.push_back(std::get<Conflict>(std::move(outcome)));

@@ -17,6 +17,7 @@ struct TnnOptions {
   Coding coding = Coding::signed_levels;
   bool bias = false;
   MultiStepOptions multi_step;
+  int margin = 0;  ///< Pixels this near an edge are left out.
 };
 
 struct Factorisation {

@@ -24,6 +24,7 @@ using WholeRow = std::vector<std::int64_t>;
 struct Extent {
   double low = 0;
   double high = 0;
+  bool is_single = false;  ///< The two are exactly equal.
 };
 
 /// The cone of the pixels in hand, cut where the sum of their rows reaches a fixed height.
@@ -43,12 +44,13 @@ class Slice {
   std::optional<Extent> extent(const WholeRow& direction) {
     const auto low = least(direction, 1);
     const auto negated_high = low ? least(direction, -1) : std::nullopt;
-    return negated_high ? std::optional(Extent{*low, -*negated_high}) : std::nullopt;
+    if (!negated_high) return std::nullopt;
+    return Extent{low->get_d(), -negated_high->get_d(), *low + *negated_high == 0};
   }
 
  private:
   /// Every optimum is a true bound. Pixels that its vertex gets wrong make the next one tighter.
-  std::optional<double> least(const WholeRow& direction, int sign) {
+  std::optional<mpq_class> least(const WholeRow& direction, int sign) {
     const WeightSpace& space = half_spaces_.space();
     for (int j = 0; j < space.dimensions(); ++j) program_.set_column(j, {.cost = sign * direction[j]});
     for (int round = 0;; ++round) {
@@ -60,7 +62,7 @@ class Slice {
       if (optimum == nullptr) return std::nullopt;
       if (round == 4 ||
           half_spaces_.add(space.some_wrong_pixels(optimum->point.numerators, 200, random_)) == 0) {
-        return optimum->cost.get_d();
+        return optimum->cost;
       }
     }
   }
@@ -75,6 +77,11 @@ class Slice {
 struct Box {
   std::vector<Extent> coordinates;
   Extent sum;
+
+  bool is_point() const {
+    return std::all_of(coordinates.begin(), coordinates.end(),
+                       [](Extent extent) { return extent.is_single; });
+  }
 
   /// Whether `row . u` is surely positive, taken as `level * sum + (row - level) . u` over the first `taps`
   /// entries. With the level of its centre, a photograph's window leaves only small differences.
@@ -116,24 +123,34 @@ bool make_primitive(WholeRow& row) {
   return true;
 }
 
-/// Each row that may touch the cone, and whether an off pixel has it.
-std::map<WholeRow, bool> rows_near_cone(const WeightSpace& space, const std::optional<Box>& box) {
+/// Distinct rows, and whether an off pixel has each.
+using RowSet = std::map<WholeRow, bool>;
+
+void insert_row(RowSet& rows, WholeRow row, bool strict) {
+  if (make_primitive(row)) rows[std::move(row)] |= strict;
+}
+
+/// The rows that may touch the cone. Those in hand are among them, as the box rests on those.
+RowSet rows_near_cone(HalfSpaces& half_spaces) {
+  const WeightSpace& space = half_spaces.space();
+  const std::optional<Box> box = box_round_slice(half_spaces);
+  RowSet rows;
+  for (int i = 0; i < half_spaces.count(); ++i)
+    insert_row(rows, space.row(half_spaces.pixel(i)), half_spaces.floor(i) == 1);
+  // Ties often leave a single ray. Then no other pixel can say more.
+  if (box && box->is_point()) return rows;
+
   const int taps = static_cast<int>(space.offsets().size());
   const int centre = space.centre();
-  std::map<WholeRow, bool> rows;
-  // A cone that is a single ray lies on every face. It takes one more row to say which way it points.
-  bool has_off_row = false;
   for (int pair = 0; pair < std::ssize(space.pairs()); ++pair) {
     const BitPlane& output = space.pairs()[pair].output;
     for (int y = 0; y < output.height(); ++y) {
       check_interrupt();
       for (int x = 0; x < output.width(); ++x) {
+        if (!space.counts({pair, x, y})) continue;
         WholeRow row = space.row({pair, x, y});
-        const bool strict = !output.at(x, y);
-        const bool is_far = box && (box->clears(row, taps, row[centre]) || box->clears(row, taps, 0));
-        if ((is_far && (has_off_row || !strict)) || !make_primitive(row)) continue;
-        rows[std::move(row)] |= strict;
-        has_off_row = has_off_row || strict;
+        if (box && (box->clears(row, taps, row[centre]) || box->clears(row, taps, 0))) continue;
+        insert_row(rows, std::move(row), !output.at(x, y));
       }
     }
   }
@@ -141,8 +158,7 @@ std::map<WholeRow, bool> rows_near_cone(const WeightSpace& space, const std::opt
 }
 
 /// The strict ones first, and then those nearest to `point`, which are the likeliest to imply the rest.
-std::vector<Inequality> in_order_of_promise(const std::map<WholeRow, bool>& rows,
-                                            const std::vector<mpz_class>& point) {
+std::vector<Inequality> in_order_of_promise(const RowSet& rows, const std::vector<mpz_class>& point) {
   Reals inside;
   for (const mpz_class& coordinate : point) inside.push_back(coordinate.get_d());
   std::vector<std::tuple<bool, double, WholeRow>> ranked;
@@ -184,8 +200,7 @@ std::string ine_line(const WeightSpace& space, const WholeRow& row) {
 std::vector<Inequality> irredundant_inequalities(const WeightSpace& space) {
   const Progress progress("finding the polyhedron's faces");
   OneStepFit fit = std::get<OneStepFit>(fit_one_step(space));
-  const std::vector<Inequality> candidates =
-      in_order_of_promise(rows_near_cone(space, box_round_slice(fit.half_spaces)), fit.point);
+  const std::vector<Inequality> candidates = in_order_of_promise(rows_near_cone(fit.half_spaces), fit.point);
   std::vector<Inequality> kept;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     progress.update(static_cast<double>(i) / static_cast<double>(candidates.size()));

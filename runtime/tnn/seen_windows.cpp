@@ -1,7 +1,6 @@
 #include "runtime/tnn/seen_windows.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
 
 #include "runtime/support/progress.hpp"
@@ -36,10 +35,16 @@ void sort_windows(std::vector<SeenWindow>& windows) {
             [](const SeenWindow& a, const SeenWindow& b) { return a.cells < b.cells; });
 }
 
+WindowBits mask_of(const std::vector<int>& cells) {
+  WindowBits mask = 0;
+  for (const int cell : cells) mask |= WindowBits{1} << cell;
+  return mask;
+}
+
 /// Drops cells in the given order, each unless the answers then disagree.
 std::pair<WindowBits, std::size_t> drop_cells(std::vector<SeenWindow> windows,
                                               const std::vector<int>& order) {
-  WindowBits mask = (WindowBits{1} << order.size()) - 1;
+  WindowBits mask = mask_of(order);
   for (const int cell : order) {
     check_interrupt();
     const WindowBits smaller = mask & ~(WindowBits{1} << cell);
@@ -54,17 +59,17 @@ std::pair<WindowBits, std::size_t> drop_cells(std::vector<SeenWindow> windows,
 }  // namespace
 
 std::variant<std::vector<SeenWindow>, Contradiction> seen_windows(std::span<const TrainingPair> pairs,
-                                                                  int radius,
-                                                                  std::optional<Boundary> boundary) {
+                                                                  int radius, Boundary boundary, int margin) {
   std::unordered_map<WindowBits, std::pair<bool, PairPixel>, WindowBitsHash> first_seen;
-  const int margin = boundary ? 0 : radius;
+
   for (int pair = 0; pair < std::ssize(pairs); ++pair) {
     const BitPlane& input = *pairs[pair].input.bits();
     std::vector<WindowBits> windows(input.width());
-    for (int y = -2 * radius; y < input.height() - margin; ++y) {
+    for (int y = -2 * radius; y < input.height(); ++y) {
       check_interrupt();
-      shift_in_row(input, y + radius, radius, boundary.value_or(Boundary::off()), windows);
-      for (int x = margin; x < input.width() - margin && y >= margin; ++x) {
+      shift_in_row(input, y + radius, radius, boundary, windows);
+      for (int x = 0; x < input.width() && y >= 0; ++x) {
+        if (!is_inside_margin(input.size(), margin, x, y)) continue;
         const PairPixel pixel{pair, x, y};
         const bool on = pairs[pair].output.at(x, y);
         const auto& [was_on, first] = first_seen.try_emplace(windows[x], on, pixel).first->second;
@@ -88,20 +93,18 @@ std::optional<std::vector<SeenWindow>> masked_windows(std::vector<SeenWindow> wi
   return windows;
 }
 
-WindowBits deciding_cells(const std::vector<SeenWindow>& windows, int cell_count) {
+WindowBits deciding_cells(const std::vector<SeenWindow>& windows, std::vector<int> cells) {
   // In a sparse table a cell that matters can be dropped unnoticed, and the rest then only memorise. Another
   // order may have more luck, and the table that it leaves is far smaller.
   constexpr std::size_t most_windows_sorted = 4'000'000;
   const std::size_t attempts =
-      std::clamp<std::size_t>(most_windows_sorted / (windows.size() * cell_count + 1), 1, 16);
-  std::vector<int> order(cell_count);
-  std::iota(order.begin(), order.end(), 0);
+      std::clamp<std::size_t>(most_windows_sorted / (windows.size() * cells.size() + 1), 1, 16);
   Random random(1);
-  WindowBits best = (WindowBits{1} << cell_count) - 1;
+  WindowBits best = mask_of(cells);
   std::size_t fewest = windows.size() / 3 + 1;
   for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
-    for (int i = 1; i < cell_count; ++i) std::swap(order[i], order[random.below(i + 1)]);
-    const auto [mask, count] = drop_cells(windows, order);
+    for (int i = 1; i < std::ssize(cells); ++i) std::swap(cells[i], cells[random.below(i + 1)]);
+    const auto [mask, count] = drop_cells(windows, cells);
     if (count < fewest) {
       best = mask;
       fewest = count;

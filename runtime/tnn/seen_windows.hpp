@@ -24,15 +24,15 @@ struct SeenWindow {
 /// Two pixels with equal windows: the first is on, and the second off.
 using Contradiction = std::array<PairPixel, 2>;
 
-/// The distinct windows of binary pairs, in rising order, if the output is a function of them. With no
-/// boundary, windows that cross an edge are left out.
+/// The distinct windows of binary pairs inside the margin, in rising order, if the output is a function of
+/// them.
 std::variant<std::vector<SeenWindow>, Contradiction> seen_windows(std::span<const TrainingPair> pairs,
-                                                                  int radius,
-                                                                  std::optional<Boundary> boundary);
+                                                                  int radius, Boundary boundary, int margin);
 
-/// The cells, as a mask, that the answers depend on. Cells are left out only if the windows that this makes
-/// equal are so many that their agreement is no accident.
-WindowBits deciding_cells(const std::vector<SeenWindow>& windows, int cell_count);
+/// Those of `cells` that the answers depend on, as a mask. All of them together must decide the answers.
+/// Cells are left out only if the windows that this makes equal are so many that their agreement is no
+/// accident.
+WindowBits deciding_cells(const std::vector<SeenWindow>& windows, std::vector<int> cells);
 
 /// The distinct windows that are left when all cells outside `mask` are cleared; nothing if two then
 /// disagree.

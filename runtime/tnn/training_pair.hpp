@@ -1,6 +1,8 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
+#include <span>
 
 #include "runtime/tnn/tnn_image.hpp"
 
@@ -20,5 +22,13 @@ struct PairPixel {
 
   auto operator<=>(const PairPixel&) const = default;
 };
+
+/// Training can leave out a margin of some pixels along each edge. A side of one pixel has none.
+bool is_inside_margin(Size size, int margin, int x, int y);
+std::int64_t pixels_inside_margin(std::span<const TrainingPair> pairs, int margin);
+BitPlane without_margin(BitPlane plane, int margin);
+
+/// Where `result` is not the pair's output, inside the margin.
+BitPlane wrong_pixels(BitPlane result, const TrainingPair& pair, int margin);
 
 }  // namespace cellc

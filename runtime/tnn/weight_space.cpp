@@ -21,8 +21,9 @@ int common_period(int period, int side, int radius) {
 
 }  // namespace
 
-WeightSpace::WeightSpace(std::span<const TrainingPair> pairs, int radius, Coding coding, bool has_bias)
-    : pairs_(pairs), radius_(radius), coding_(coding), has_bias_(has_bias) {
+WeightSpace::WeightSpace(std::span<const TrainingPair> pairs, int radius, Coding coding, bool has_bias,
+                         int margin)
+    : pairs_(pairs), radius_(radius), coding_(coding), has_bias_(has_bias), margin_(margin) {
   for (const TrainingPair& pair : pairs) {
     bias_scale_ = std::gcd(bias_scale_, pair.input.maximum());
     period_ = {common_period(period_.width, pair.output.width(), radius),
@@ -35,12 +36,6 @@ WeightSpace::WeightSpace(std::span<const TrainingPair> pairs, int radius, Coding
       }
     }
   }
-}
-
-std::int64_t WeightSpace::pixels() const {
-  std::int64_t count = 0;
-  for (const TrainingPair& pair : pairs_) count += pair.output.size().cells();
-  return count;
 }
 
 std::optional<int> WeightSpace::index_of(Offset offset) const {
@@ -85,7 +80,8 @@ Tnn WeightSpace::one_step_tnn(std::span<const mpz_class> point) const {
 
 std::vector<PairPixel> WeightSpace::some_pixels(int count, Random& random) const {
   std::vector<BitPlane> all;
-  for (const TrainingPair& pair : pairs_) all.emplace_back(pair.output.size(), true);
+  for (const TrainingPair& pair : pairs_)
+    all.push_back(without_margin(BitPlane(pair.output.size(), true), margin_));
   return sample_pixels(all, count, random);
 }
 
@@ -94,8 +90,7 @@ std::vector<PairPixel> WeightSpace::some_wrong_pixels(std::span<const mpz_class>
   const Stencil test = stencil(point);
   std::vector<BitPlane> wrong;
   for (const TrainingPair& pair : pairs_) {
-    const auto words = wrong.emplace_back(run_stencil(test, pair.input)).words();
-    std::transform(words.begin(), words.end(), pair.output.words().begin(), words.begin(), std::bit_xor());
+    wrong.push_back(wrong_pixels(run_stencil(test, pair.input), pair, margin_));
   }
   return sample_pixels(wrong, count, random);
 }

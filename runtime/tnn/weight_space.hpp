@@ -17,10 +17,10 @@ namespace cellc {
 class WeightSpace {
  public:
   /// The pairs must outlive the space.
-  WeightSpace(std::span<const TrainingPair> pairs, int radius, Coding coding, bool has_bias);
+  WeightSpace(std::span<const TrainingPair> pairs, int radius, Coding coding, bool has_bias, int margin);
 
   std::span<const TrainingPair> pairs() const { return pairs_; }
-  std::int64_t pixels() const;
+
   int radius() const { return radius_; }
   Coding coding() const { return coding_; }
   bool has_bias() const { return has_bias_; }
@@ -34,6 +34,10 @@ class WeightSpace {
   /// A point's last coordinate is the bias times this, so that a bias of one gray level is a whole number.
   int bias_scale() const { return bias_scale_; }
 
+  /// Pixels in the margin ask for nothing.
+  bool counts(PairPixel pixel) const {
+    return is_inside_margin(pairs_[pixel.pair].output.size(), margin_, pixel.x, pixel.y);
+  }
   bool is_on(PairPixel pixel) const { return pairs_[pixel.pair].output.at(pixel.x, pixel.y); }
   /// The states of the pixel's window and what the bias multiplies, negated if the pixel is off.
   std::vector<std::int64_t> row(PairPixel pixel) const;
@@ -51,6 +55,7 @@ class WeightSpace {
   int radius_;
   Coding coding_;
   bool has_bias_;
+  int margin_;
   int bias_scale_ = 0;
   Size period_{1, 1};  ///< Shifts by it move no pair. A side over twice the radius may be any such number.
   std::vector<Offset> offsets_;

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import skimage.data
 from PIL import Image
+from scipy.ndimage import correlate
 from scipy.optimize import nnls
 
 from conftest import cellc, load, run, save
@@ -195,6 +196,22 @@ def test_a_no_says_why_and_what_would_work(image, output, coding, reason, remedi
         cellc("train", "in0.png", "out0.pbm", *kept, *remedy.split())
 
 
+def test_an_output_that_was_not_made_on_a_torus():
+    image = photograph("coins")
+    states = first_states(image)[0]
+    output = correlate(states, np.ones((3, 3), int), mode="nearest") >= 9 * states
+    assert train([(image, output)], "--max-radius", 2, status=1)["remedies"] == [
+        {"options": "--margin 1", "radius": 1, "sure": True}]
+    report = json.loads(cellc("train", "in0.png", "out0.pbm", "--margin", 1, "--json").stdout)
+    assert report["pixels"] == output[1:-1, 1:-1].size
+    assert report["tnn"]["template"] == [["1", "1", "1"], ["1", "-7", "1"], ["1", "1", "1"]]
+
+
+def test_a_wide_table_is_not_promised():
+    error = cellc("train", *save_pairs([(SOUP, noise((48, 48), 2))]), "--max-radius", 3, status=1).stderr
+    assert "help: --model cnn may work, at radius" in error
+
+
 def train_cnn(image, output, *options):
     """The report. Its rule goes to learned.ca."""
     files = save_pairs([(image, output)])
@@ -236,6 +253,14 @@ def test_a_sparse_table_carries_over(rule, cells, layers):
     assert np.array_equal(run("cnn.json", unseen), rule(unseen))
 
 
+@pytest.mark.parametrize("boundary", ["wrap", "off"])
+def test_a_rule_of_one_row(boundary):
+    rule = under(boundary, lambda cells: shifted(cells, -1, 0) ^ (cells | shifted(cells, 1, 0)))
+    seen = np.hstack([noise((1, 99)), [[True]]])
+    report = train_cnn(seen, rule(seen))
+    assert (report["cells"], report["rows_seen"], report["boundary"]) == (3, 8, boundary)
+
+
 def test_the_share_of_the_table_is_told():
     image = noise((16, 16))
     seen = len({tuple(window) for window in windows(image, 1).reshape(-1, 9)})
@@ -267,7 +292,7 @@ def is_implied(row, rows):
 @pytest.mark.parametrize("image, template", [
     (np.random.default_rng(1).integers(0, 256, (1, 300), np.uint8), planted_template(1, 1)),
     (photograph("grass")[:4, :5], planted_template(1, 2)),
-    (noise((40, 40)), [[0, 1, 0], [1, 2, 1], [0, 1, 0]]),
+    (noise((7, 9)), [[0, 1, 0], [1, 2, 1], [0, 1, 0]]),
     (noise((40, 40)), [[0, 0, 0], [1, 1, -1], [0, 0, 0]]),
     (photograph("camera")[100:164, 200:264], planted_template(1, 3)),
 ])
@@ -298,6 +323,7 @@ def test_the_polyhedron_is_whole_and_irredundant(image, template):
     ("a.pbm a.pbm --boundary off", "a boundary other than wrap is for --model cnn"),
     ("a.pbm a.pbm -o a.pbm", "'a.pbm' names a picture, but training writes a .json or .ine file"),
     ("a.pbm a.pbm -o t.json --polyhedron t.json", "the TNN and its polyhedron need a file each"),
+    ("a.pbm a.pbm --margin 2", "--margin 2 leaves no pixel to learn from"),
     ("a.pbm a.pbm --size 9x9", "--size places pairs of patterns"),
 ])
 def test_bad_usage(arguments, message):

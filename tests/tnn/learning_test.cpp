@@ -190,6 +190,22 @@ TEST_CASE("the plainest kind of conflict is named") {
   CHECK(last_kind(elementary_pair(0x69), codings[0]) == Conflict::Kind::weighted_sum);
 }
 
+TEST_CASE("a margin leaves out the edge and nothing else") {
+  Random random(7);
+  for (const Size size : {Size{70, 20}, Size{200, 1}}) {
+    Pairs pairs = planted_pair(random_tnn({3, 3}, 5, 1, random), TnnImage(noise_image(size, 0.5, random)));
+    const auto flip = [&](int x) {
+      pairs[0].output.set(x, size.height / 2, !pairs[0].output.at(x, size.height / 2));
+    };
+    flip(1);
+    flip(size.width - 2);
+    CHECK(!learn_and_check(pairs, {.max_radius = 1, .margin = 1}).tnn);
+    CHECK(learn_tnn(pairs, {.max_radius = 1, .margin = 2}).tnn);
+    CHECK(pixels_inside_margin(pairs, 2) == (size.height == 1 ? 196 : 66 * 16));
+    CHECK(without_margin(BitPlane(size, true), 2).count() == pixels_inside_margin(pairs, 2));
+  }
+}
+
 TEST_CASE("the radius stops rising once the window holds the whole torus") {
   CHECK(learn_and_check(pair_from_text("#.#.", "...."), {}).conflicts.size() == 2);
 }

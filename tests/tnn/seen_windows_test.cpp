@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "runtime/grid/test_images.hpp"
 #include "tests/harness/harness.hpp"
@@ -34,7 +35,7 @@ TEST_CASE("the seen windows are those of the picture, under every boundary and r
         expected[window_at(image, x, y, radius, boundary)] = image.at(x, y);
       }
       const std::vector<TrainingPair> pairs{{TnnImage(image), image}};
-      const auto seen = std::get<std::vector<SeenWindow>>(seen_windows(pairs, radius, boundary));
+      const auto seen = std::get<std::vector<SeenWindow>>(seen_windows(pairs, radius, boundary, 0));
       CHECK(std::equal(seen.begin(), seen.end(), expected.begin(), expected.end(), [](auto got, auto wanted) {
         return got == SeenWindow{wanted.first, wanted.second};
       }));
@@ -45,9 +46,10 @@ TEST_CASE("the seen windows are those of the picture, under every boundary and r
 TEST_CASE("a contradiction names the on pixel first, and the edge can be left out") {
   const std::vector<TrainingPair> pairs{
       {TnnImage(plane_from_text(".../.../...")), plane_from_text(".../.../..#")}};
-  CHECK(std::get<Contradiction>(seen_windows(pairs, 1, Boundary::off())) ==
+  CHECK(std::get<Contradiction>(seen_windows(pairs, 1, Boundary::off(), 0)) ==
         Contradiction{PairPixel{0, 2, 2}, PairPixel{0, 0, 0}});
-  CHECK(std::get<std::vector<SeenWindow>>(seen_windows(pairs, 1, std::nullopt)) == std::vector{SeenWindow{}});
+  CHECK(std::get<std::vector<SeenWindow>>(seen_windows(pairs, 1, Boundary::off(), 1)) ==
+        std::vector{SeenWindow{}});
 }
 
 TEST_CASE("cells that do not matter are left out, but not by accident") {
@@ -59,8 +61,10 @@ TEST_CASE("cells that do not matter are left out, but not by accident") {
     parity.push_back({cells, ((cells >> 2U ^ cells >> 10U ^ cells >> 24U) & 1U) != 0});
     if (i < 200) chance.push_back({cells, random.chance(0.5)});
   }
-  CHECK(static_cast<unsigned>(deciding_cells(parity, 25)) == (1U << 2U | 1U << 10U | 1U << 24U));
-  CHECK(static_cast<unsigned>(deciding_cells(chance, 25)) == (1U << 25U) - 1);
+  std::vector<int> cells(25);
+  std::iota(cells.begin(), cells.end(), 0);
+  CHECK(static_cast<unsigned>(deciding_cells(parity, cells)) == (1U << 2U | 1U << 10U | 1U << 24U));
+  CHECK(static_cast<unsigned>(deciding_cells(chance, cells)) == (1U << 25U) - 1);
 }
 
 }  // namespace cellc
