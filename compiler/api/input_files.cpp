@@ -14,8 +14,7 @@ namespace {
 /// The ":T30,20" of a pattern's rule, even if the rule itself is one that cellc cannot read.
 std::optional<BoundedGrid> grid_named_by(const std::vector<Pattern>& patterns) {
   for (const Pattern& pattern : patterns) {
-    const std::size_t colon = pattern.rule.find(':');
-    if (colon != std::string::npos) return parse_rule_string("B3/S23" + pattern.rule.substr(colon)).grid;
+    if (const std::optional<BoundedGrid> grid = grid_of_rule_string(pattern.rule)) return grid;
   }
   return std::nullopt;
 }

@@ -9,6 +9,7 @@
 #include "compiler/lowering/lower.hpp"
 #include "compiler/lowering/lower_notation.hpp"
 #include "compiler/notation/golly_rule.hpp"
+#include "compiler/notation/pattern_rule.hpp"
 #include "compiler/notation/rule_string.hpp"
 #include "compiler/scheduling/compile.hpp"
 #include "runtime/grid/pattern_file.hpp"
@@ -91,7 +92,7 @@ Program program_from_template(const fs::path& path, const ProgramOptions& option
 Program program_from_pattern(const fs::path& path, const ProgramOptions& options) {
   const std::string rule = read_pattern(path).rule;
   try {
-    return program_from_rule_string(rule.empty() ? "B3/S23" : rule, options);
+    return program_from_notation(read_rule_of_pattern(rule, path), options);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path.string(), error.what()));
   }

@@ -71,7 +71,8 @@ NotatedRule parse_step(std::string_view text) {
     return parse_birth_survival(lowered.substr(after_number));
   }
   const std::size_t first_count = lowered.find_first_not_of("bs");
-  if (first_count != std::string::npos && lowered.find_first_of("0123456789/vh") != first_count) {
+  const std::string rest = lowered.substr(std::min(first_count, lowered.size()));
+  if (!rest.empty() && rest != "v" && rest != "h" && rest.find_first_of("0123456789/") != 0) {
     throw InputError("no notation has this form, and a rule that has only a name needs its .rule file");
   }
   return parse_birth_survival(lowered);
@@ -102,22 +103,37 @@ std::optional<BoundedGrid> parse_grid(std::string_view text) {
                      lowered[0] == 't' ? Boundary::wrap() : Boundary::off()};
 }
 
-}  // namespace
-
-NotatedRule parse_rule_string(std::string_view text) {
-  constexpr std::size_t longest_quote = 120;
+std::string without_spaces(std::string_view text) {
   std::string packed(trim(text));
   std::erase(packed, ' ');
-  const std::size_t colon = packed.find(':');
+  return packed;
+}
+
+template <typename Parse>
+auto quoting_rule(std::string_view text, Parse parse) {
+  constexpr std::size_t longest_quote = 120;
   try {
-    NotatedRule rule = parse_step(packed.substr(0, colon));
-    rule.name = packed.substr(0, colon);
-    if (colon != std::string::npos) rule.grid = parse_grid(packed.substr(colon + 1));
-    return rule;
+    return parse();
   } catch (const InputError& error) {
     throw InputError(
         printable(fmt::format("the rule '{}': {}", text.substr(0, longest_quote), error.what())));
   }
+}
+
+}  // namespace
+
+NotatedRule parse_rule_string(std::string_view text) {
+  const std::string name = without_spaces(text.substr(0, text.find(':')));
+  NotatedRule rule = quoting_rule(text, [&] { return parse_step(name); });
+  rule.name = name;
+  rule.grid = grid_of_rule_string(text);
+  return rule;
+}
+
+std::optional<BoundedGrid> grid_of_rule_string(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  return quoting_rule(text, [&] { return parse_grid(without_spaces(text.substr(colon + 1))); });
 }
 
 }  // namespace cellc

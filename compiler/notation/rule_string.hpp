@@ -11,4 +11,7 @@ namespace cellc {
 /// mistake, more than two states or another topology.
 NotatedRule parse_rule_string(std::string_view text);
 
+/// Just the bounded grid, whatever stands before its ':'.
+std::optional<BoundedGrid> grid_of_rule_string(std::string_view text);
+
 }  // namespace cellc

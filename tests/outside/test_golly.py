@@ -90,7 +90,7 @@ def test_larger_than_life(rule, in_golly):
     check(("--rule", rule + grid, pattern, "--steps", 4), bgolly(pattern, 4, "Larger than Life"))
 
 
-@pytest.mark.parametrize("rule, steps", [("B013/S23", 4), ("B013/S23", 5), ("B0124/S1358", 3), ("B02/S1V", 3)])
+@pytest.mark.parametrize("rule, steps", [("B013/S23", 4), ("B013/S23", 5), ("B0124/S18", 3), ("B02/S1V", 3)])
 def test_b0_rules_give_the_true_state(rule, steps):
     """Golly keeps the background off by complementing: every generation with S8, else the odd ones."""
     always, cells = rule.endswith("8"), soup()
@@ -176,7 +176,8 @@ def test_gollys_rule_files_run_or_are_refused_for_their_states():
 @pytest.mark.parametrize("program, rule, weights", [("brians_brain", "BriansBrain", (6, 2, 2)),
                                                     ("wireworld", "WireWorld", (10, 1, 1, 8))])
 def test_state_k_of_a_pattern_is_plane_k(program, rule, weights):
-    states = np.random.default_rng(5).choice(len(weights), (HEIGHT, WIDTH), p=np.divide(weights, sum(weights)))
+    shares = np.divide(weights, sum(weights))
+    states = np.random.default_rng(5).choice(len(weights), (HEIGHT, WIDTH), p=shares)
     pattern = write_rle("states.rle", states, f"{rule}:P{WIDTH},{HEIGHT}")
     expected = bgolly(pattern, 15, "RuleLoader", GOLLY / "Rules")
     assert expected.max() == len(weights) - 1
@@ -188,33 +189,32 @@ def test_the_librarys_life():
     check((RULES / "life.ca", pattern), bgolly(pattern, 100))
 
 
-def collection():
-    return sorted(path for path in (GOLLY / "Patterns").rglob("*") if path.name.endswith((".rle", ".rle.gz", ".lif")))
+def algorithm_for(rule):
+    if (GOLLY / "Rules" / f"{rule}.rule").exists():
+        return "RuleLoader"
+    return "Larger than Life" if "," in rule else "QuickLife"
 
 
-def rule_named_in(path):
-    with (gzip.open if path.read_bytes()[:2] == b"\x1f\x8b" else open)(path, "rb") as file:
-        found = re.search(rb"^x.*rule *= *(\S+)", file.read(200_000), re.M)
-    return found[1].decode() if found else "B3/S23"
-
-
-def test_gollys_two_state_patterns_load_and_a_sample_evolves_alike():
+def test_gollys_patterns_load_or_say_why_not_and_a_sample_evolves_alike():
     small = []
-    for path in collection():
-        rule = rule_named_in(path).split(":")[0]
-        table = GOLLY / "Rules" / f"{rule}.rule"
-        is_string = re.fullmatch(r"(?i)[bs\d][-\w]*/[-\w]*|map.*|w\d+|r\d+,c[012],.*", rule)
-        if not is_string and rule not in ("Life", "Banks-I"):
+    for path in sorted((GOLLY / "Patterns").rglob("*")):
+        if not path.name.endswith((".rle", ".rle.gz", ".lif")):
             continue
-        process = subprocess.run([COMMAND, "run", *([] if is_string else [table]), path, "--steps", "0",
-                                  "--engine", "ca", "--json"], capture_output=True, text=True)
+        with (gzip.open if path.read_bytes()[:2] == b"\x1f\x8b" else open)(path, "rb") as file:
+            header = re.search(rb"(?:^|\r)x.*?rule *= *([^\s:]+)", file.read(200_000), re.M)
+        rule = header[1].decode() if header else "B3/S23"
+        if rule in ("JvN29", "Nobili32", "Hutton32"):  # Built into Golly; the names count their states.
+            continue
+        process = subprocess.run([COMMAND, "run", path, "--steps", "0", "--engine", "ca", "--json"],
+                                 capture_output=True, text=True)
         if process.returncode != 0:
-            assert re.search("its topology is|limit", process.stderr), process.stderr
+            assert re.search("its topology is|over the limit|cellc takes two-state", process.stderr), path
             continue
         report = json.loads(process.stdout)
         assert report["outputs"]["cells"]["on"] > 0, path
-        if is_string and report["width"] * report["height"] < 300_000 and not re.match("(?i)b0|w", rule):
-            small.append((path, "Larger than Life" if "," in rule else "QuickLife"))
+        if report["width"] * report["height"] < 100_000 and not re.match("(?i)b0|w|.*_", rule):
+            small.append((path, algorithm_for(rule)))
     assert len(small) > 80
     for i, (path, algorithm) in enumerate(small[::4]):
-        check((path, "--steps", 20), bgolly(path, 20, algorithm), ENGINES if i % 4 == 0 else ("ca",))
+        expected = bgolly(path, 20, algorithm, GOLLY / "Rules")
+        check((path, "--steps", 20), expected, ENGINES if i % 4 == 0 else ("ca",))

@@ -173,7 +173,8 @@ def test_reconstruction(engine):
     cells = images()["text"]
     marker = noise(*cells.shape, 0.01)
     expected = skimage.morphology.reconstruction((marker & cells).astype(int), cells.astype(int)) > 0
-    assert np.array_equal(run(RULES / "reconstruct.ca", cells, marker, options=("--engine", engine)), expected)
+    found = run(RULES / "reconstruct.ca", cells, marker, options=("--engine", engine))
+    assert np.array_equal(found, expected)
 
 
 def test_thinning_keeps_every_object_and_hole():
