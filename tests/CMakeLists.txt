@@ -44,6 +44,8 @@ foreach(source IN LISTS benchmarks)
   target_link_libraries(bench_${name} PRIVATE cellc cellc_dependency::highway cellc_dependency::leptonica)
 endforeach()
 target_compile_options(bench_dense_euler PRIVATE -O3 -march=native)
+add_library(bench_avx2_only MODULE bench/preload/avx2_only.cpp)
+target_link_libraries(bench_avx2_only PRIVATE cellc_dependency::highway)
 
 # Only Clang links this; see scripts/fuzz.
 add_executable(fuzzer EXCLUDE_FROM_ALL libfuzzer.cpp fuzz/parsers.cpp)

@@ -1,6 +1,7 @@
 """What the benchmarks share: the programs, a stopwatch, and a row of the table."""
 import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 RULES = ROOT / "rules"
 BUILD = Path(os.environ.get("CELLC_BUILD", ROOT / "build")).resolve()
 CELLC = BUILD / "cellc"
+AVX2_ONLY = ("env", f"LD_PRELOAD={BUILD}/tests/libbench_avx2_only.so")  # Goes before a command.
 
 
 @dataclass
@@ -21,10 +23,21 @@ class Row:
     seconds: float
     peer_seconds: float
     goal: float  # The least ratio of the peer's time to ours.
+    avx2_seconds: float | None = None  # Ours again, without AVX-512. The goal is then half.
 
     @property
     def ratio(self) -> float:
         return self.peer_seconds / self.seconds
+
+
+@dataclass
+class Bound:
+    """A figure that has no peer, and should stay below its limit."""
+
+    work: str
+    figure: float
+    limit: float
+    unit: str
 
 
 def bench_program(name: str) -> Path:
@@ -52,6 +65,12 @@ def best_time(work: Callable[[], object], budget: float = 1.0) -> float:
 
 def process_time(*command: object) -> float:
     return best_time(lambda: execute(*command))
+
+
+def peak_megabytes(*command: object) -> float:
+    with tempfile.NamedTemporaryFile("r") as report:
+        execute("/usr/bin/time", "--format=%M", f"--output={report.name}", *command)
+        return int(report.read()) / 1024
 
 
 def require(agreement: object, work: str) -> None:

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import images
-from measure import CELLC, RULES, Row, bench_program, execute, process_time, require
+from measure import (AVX2_ONLY, CELLC, RULES, Bound, Row, bench_program, execute, peak_megabytes, process_time,
+                     require)
 
 EULER = bench_program("dense_euler")
 
@@ -27,14 +28,19 @@ def cross(centre: int) -> list[list[int]]:
     return [[0, 1, 0], [1, centre, 1], [0, 1, 0]]
 
 
+def times_on_both_vectors(*arguments: object) -> tuple[float, float]:
+    avx2_seconds = process_time(*AVX2_ONLY, CELLC, "run", *arguments)
+    return process_time(CELLC, "run", *arguments), avx2_seconds
+
+
 def settled_row(folder: Path, work: str, program: list[object], cells: images.Cells, goal: float) -> Row:
     network, ours, theirs = folder / "baseline.json", folder / "ours.pbm", folder / "theirs.pbm"
     image = images.save(folder / "image.pbm", cells)
     execute(CELLC, "compile", *program, "-o", network)
-    seconds = process_time(CELLC, "run", *program, image, "-o", ours)
+    seconds, avx2_seconds = times_on_both_vectors(*program, image, "-o", ours)
     peer_seconds = process_time(EULER, network, image, theirs, 0.5)
     require(ours.read_bytes() == theirs.read_bytes(), work)
-    return Row(f"`ode`: {work}, {cells.shape[0]}²", "Euler, step 0.5", seconds, peer_seconds, goal)
+    return Row(f"`ode`: {work}, {cells.shape[0]}²", "Euler, step 0.5", seconds, peer_seconds, goal, avx2_seconds)
 
 
 def propagation_rows(folder: Path, side: int, goal: float) -> Iterator[Row]:
@@ -67,12 +73,12 @@ def transient_row(folder: Path, work: str, network: Path, image: Path, until: li
     step = max(0.01, 0.02 * ours / error(EULER, network, corner, result, 0.02, *until))
     step = 1 / max(1, round(1 / step))
     theirs = error(EULER, network, corner, result, step, *until)
-    seconds = process_time(CELLC, "run", network, image, *stop, "-o", result)
+    seconds, avx2_seconds = times_on_both_vectors(network, image, *stop, "-o", result)
     our_result = cell_values(result)
     peer_seconds = process_time(EULER, network, image, result, step, *until)
     require(np.mean(np.abs(cell_values(result) - our_result)) < 0.01, work)
     peer = f"Euler, step {step:.2g} (RMS error {theirs:.1e})"
-    return Row(f"`ode`: {work}, 2048² (RMS error {ours:.1e})", peer, seconds, peer_seconds, 3)
+    return Row(f"`ode`: {work}, 2048² (RMS error {ours:.1e})", peer, seconds, peer_seconds, 3, avx2_seconds)
 
 
 def transient_rows(folder: Path) -> Iterator[Row]:
@@ -86,9 +92,32 @@ def transient_rows(folder: Path) -> Iterator[Row]:
     yield transient_row(folder, "noise removal until it settles", removal, folder / "noisy.npy", [])
 
 
-def rows(folder: Path) -> Iterator[Row]:
+def thread_row(folder: Path, work: str, ending: str, *arguments: object) -> Row:
+    results = [folder / f"{threads}.{ending}" for threads in (1, 2)]
+    alone, shared = (process_time(CELLC, "run", *arguments, "--threads", result.stem, "-o", result) for result in results)
+    require(results[0].read_bytes() == results[1].read_bytes(), work)
+    return Row(f"`ode`: {work}, two threads", "one thread", shared, alone, 1.7)
+
+
+def scaling_rows(folder: Path) -> Iterator[Row | Bound]:
+    holes, result = RULES / "holes.ca", folder / "result.pbm"
+    for name, options, side in (("`ode`", [], 4096), ("`dt`", ["--engine=dt"], 4096),
+                                ("`ode --tolerance 0.01`", ["--tolerance=0.01"], 200)):
+        small, large = (process_time(CELLC, "run", holes, images.save(folder / "corridor.pbm", images.serpentine(each).T),
+                                     *options, "-o", result) for each in (side, 2 * side))
+        require(not images.load(result).any(), "a corridor")
+        yield Bound(f"{name}: a serpentine of {2 * side}² against one of {side}²", large / small, 5, "x")
+
+    huge = images.save(folder / "huge.pbm", images.tiled(images.rings(2048), 16384).astype(bool))
+    yield Bound("`ode`: memory for `holes.ca` on rings, 16384²", peak_megabytes(CELLC, "run", holes, huge, "-o", result), 2000, "MB")
+    yield thread_row(folder, "`holes.ca` on rings, 16384²", "pbm", holes, huge)
+    yield thread_row(folder, "noise removal, 2048²", "npy", folder / "removal.json", folder / "noisy.npy")
+
+
+def rows(folder: Path) -> Iterator[Row | Bound]:
     yield from propagation_rows(folder, 1024, 15)
     yield from propagation_rows(folder, 4096, 50)
     yield settled_row(folder, "`edges.ca` on text", [RULES / "edges.ca"], images.text(4096), 5)
     yield settled_row(folder, "a Life step on soup", ["--rule", "B3/S23"], images.noise(4096, 0.35), 5)
     yield from transient_rows(folder)
+    yield from scaling_rows(folder)

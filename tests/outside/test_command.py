@@ -87,7 +87,7 @@ def test_help_has_examples_that_use_its_options(command):
     ("run marked_objects.ca a.pbm wide.pbm -o out.pbm", "'a.pbm' is 41x30 and 'wide.pbm' is 50x30"),
     ("run a.pbm holes.ca", "'a.pbm' is a picture: name the program first"),
     ("run life.ca a.pbm --steps 3", "to set a param, write --set steps=N"),
-    ("run holes.ca a.pbm --engine dt --until 2", "need continuous time and the ode engine"),
+    ("run holes.ca a.pbm --engine dt --until 2", "--until and --tolerance are for the ode engine"),
     ("compile holes.ca edges.ca", "'edges.ca' is one too many"),
 ])
 def test_bad_usage_names_its_cause_and_writes_nothing(arguments, message):

@@ -1,0 +1,28 @@
+"""Every command on a small image, and the commands that have no peer on a larger job."""
+from collections.abc import Iterator
+from pathlib import Path
+
+import images
+from measure import CELLC, RULES, Bound, execute, process_time
+
+
+def rows(folder: Path) -> Iterator[Bound]:
+    holes, network, result = RULES / "holes.ca", folder / "holes.json", folder / "result.pbm"
+    image = images.save(folder / "small.pbm", images.noise(16, 0.55))
+    execute(CELLC, "run", "--rule", "B5678/S45678", "--boundary", "wrap", image, "-o", folder / "vote.pbm")
+    commands: dict[str, list[object]] = {
+        "compile": [holes, "-o", network],
+        "run": [holes, image, "-o", result],
+        "run --engine ca": [holes, image, "-o", folder / "result.png"],
+        "run --tolerance 0.001": [holes, image, "-o", result],
+        "verify": [holes, image],
+        "explain": [network],
+        "export --to spice": [holes, image, "-o", folder / "holes.cir"],
+        "train": [image, folder / "vote.pbm", "-o", folder / "vote.json"],
+        "report": [holes, image, "-o", folder / "holes.html"],
+    }
+    for command, arguments in commands.items():
+        yield Bound(f"`{command}`, 16²", 1000 * process_time(CELLC, *command.split(), *arguments), 20, "ms")
+    slowest, rule = max((process_time(CELLC, "verify", rule) - process_time(CELLC, "compile", rule), rule.name)
+                        for rule in RULES.glob("*.ca"))
+    yield Bound(f"`verify` beyond compiling, the slowest of `rules/` (`{rule}`)", 1000 * slowest, 1000, "ms")
