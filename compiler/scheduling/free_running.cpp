@@ -9,27 +9,32 @@
 namespace cellc {
 namespace {
 
-[[noreturn]] void refuse_free_running(const Node& node, const std::string& reason) {
-  const std::string place = node.span.file ? fmt::format("{}:{}: ", node.span.file->name, node.span.line()) : "";
-  throw Refusal(fmt::format("{}no free-running network: {}; --target staged has a controller for that", place, reason));
+[[noreturn]] void refuse_free_running(const SourceSpan& span, const std::string& reason) {
+  const std::string place = span.file ? fmt::format("{}:{}: ", span.file->name, span.line()) : "";
+  throw Refusal(
+      fmt::format("{}no free-running network: {}; --target staged has a controller for that", place, reason));
 }
 
 /// One counter paces everything, so all else must be gates that settle within one of its cycles.
 void require_one_local_loop(const PlaneGraph& graph) {
   const Scopes scopes = find_scopes(graph);
-  const auto is_loop = [&](PlaneId id) { return std::holds_alternative<node::Loop>(graph.nodes[id].operation); };
+  const auto is_loop = [&](PlaneId id) {
+    return std::holds_alternative<node::Loop>(graph.nodes[id].operation);
+  };
   const auto loop = std::find_if(scopes.top.begin(), scopes.top.end(), is_loop);
   if (loop == scopes.top.end()) return;
   for (const auto* scope : {&scopes.inside[*loop], &scopes.top}) {
     const std::string where = scope == &scopes.top ? "beside a loop" : "inside a loop";
     for (const PlaneId id : *scope) {
       const Node& node = graph.nodes[id];
-      if (is_loop(id) && id != *loop) refuse_free_running(node, "a loop " + where + " must be told when to start");
+      if (is_loop(id) && id != *loop)
+        refuse_free_running(node.span, "a loop " + where + " must be told when to start");
       if (std::holds_alternative<node::FixedPoint>(node.operation)) {
-        refuse_free_running(node, "propagation " + where + " takes a time that no cell can know");
+        refuse_free_running(node.span, "propagation " + where + " takes a time that no cell can know");
       }
       if (std::holds_alternative<node::External>(node.operation)) {
-        refuse_free_running(node, "a hand-written layer " + where + " takes a time that no cell can know");
+        refuse_free_running(node.span,
+                            "a hand-written layer " + where + " takes a time that no cell can know");
       }
     }
   }
@@ -37,7 +42,9 @@ void require_one_local_loop(const PlaneGraph& graph) {
 
 void require_chip_limits(const Layer& layer, const CompileOptions& options) {
   const auto refuse = [&](std::string_view what, double reached) {
-    throw Refusal(fmt::format("no free-running network within the limits: the best has {} {:.3g} in layer '{}'", what, reached, layer.name));
+    throw Refusal(
+        fmt::format("no free-running network within the limits: the best has {} {:.3g} in layer '{}'", what,
+                    reached, layer.name));
   };
   double weight = 0;
   int reads = static_cast<int>(layer.control.size());
@@ -58,10 +65,20 @@ void require_chip_limits(const Layer& layer, const CompileOptions& options) {
 
 Network free_running(const Rule& rule, Network staged, const CompileOptions& options) {
   require_one_local_loop(rule.graph);
-  const bool loops = std::any_of(staged.schedule.begin(), staged.schedule.end(), [](const Step& step) {
-    return std::holds_alternative<step::Repeat>(step.action) || std::holds_alternative<step::UntilStable>(step.action);
+  const std::vector<const Step*> steps = all_steps(staged.schedule);
+  const auto loops = std::count_if(steps.begin(), steps.end(), [](const Step* step) {
+    return std::holds_alternative<step::Repeat>(step->action) ||
+           std::holds_alternative<step::UntilStable>(step->action);
   });
-  if (!loops) return cascade(std::move(staged), options.max_size);
+  if (loops == 0) return cascade(std::move(staged), options.max_size);
+  const auto is_gate = [&](const Layer& layer) {
+    const LayerClass found = classify(staged, layer);
+    return found.linear_threshold && !found.propagation;
+  };
+  if (loops > 1 || !std::all_of(staged.layers.begin(), staged.layers.end(), is_gate)) {
+    refuse_free_running(
+        {}, "a fixed point that fits no propagation layer is a loop, and other propagation stands beside it");
+  }
   Network network = self_timed_loop(std::move(staged));
   for (const Layer& layer : network.layers) require_chip_limits(layer, options);
   return network;
