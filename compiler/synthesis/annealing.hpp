@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "compiler/synthesis/gate.hpp"
 
@@ -8,15 +9,15 @@ namespace cellc::synthesis {
 
 struct AnnealingParameters {
   GateLimits limits;
+  int first_gates = 2;   ///< How many to start with.
+  int most_gates = 2;    ///< How many to go up to, if no cascade is found with fewer.
   int fewest_gates = 2;  ///< There is no point in trying for fewer.
-  /// The search ends after this many sweeps over the gates without a smaller cascade, or after this many
-  /// steps in all. A step is one trial of a weight on 32 rows.
-  std::int64_t patience = 0;
+  /// What the search for a shorter cascade may take. A step is one trial of weights on 32 rows.
   std::int64_t steps = 0;
 };
 
-/// Takes gates out of a right cascade whose sums are all odd, and mends what is left, for as long as that
-/// works. The result is right, keeps to the limits if `cascade` did, and is the same on every processor.
-Cascade anneal(const Cascade& cascade, const GateProblem& problem, const AnnealingParameters& parameters);
+/// A right cascade within the limits, as short and then as light as annealing can make it. It is the same on
+/// every processor and with any number of threads.
+std::optional<Cascade> anneal(const GateProblem& problem, const AnnealingParameters& parameters);
 
 }  // namespace cellc::synthesis

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 namespace cellc::synthesis {
@@ -20,6 +19,11 @@ inline std::int16_t& at_row(Column& column, int row) {
   return column[row / RowBlock::rows].values[row % RowBlock::rows];
 }
 
+/// The loss of a row is its importance times the amount, up to `worst_shortfall`, by which the last gate's
+/// sum falls short of `wanted_margin`.
+constexpr int wanted_margin = 5;
+constexpr int worst_shortfall = 24;
+
 /// A cascade worked out on every row. Its sums are odd, and so never zero.
 struct CascadeTable {
   int first_gate = 0;  ///< The column of gate 0.
@@ -30,10 +34,6 @@ struct CascadeTable {
 
   Column wanted;      ///< The function, as +-1.
   Column importance;  ///< Of each row; zero past the last.
-  /// The loss of a row is its importance times the amount, up to `worst_shortfall`, by which the last gate's
-  /// sum falls short of `wanted_margin`.
-  int wanted_margin = 0;
-  int worst_shortfall = 0;
 
   Column gain_if_off;              ///< By how much each row's loss is less with the gate in hand off than on.
   std::vector<Column> other_sums;  ///< For each later gate, its sums if the gate in hand were flipped.
@@ -47,14 +47,23 @@ struct WeightMove {
   int second = 0;
   int first_step = 0;
   int second_step = 0;
+
+  /// One of its four variants: bit 1 turns the first step round, and bit 0 the second.
+  WeightMove variant(int turns) const {
+    return {first, second, turns / 2 == 0 ? first_step : -first_step,
+            turns % 2 == 0 ? second_step : -second_step};
+  }
 };
+
+/// One for each variant of a move.
+using Losses = std::array<int, 4>;
 
 /// The loops over rows, for this processor's vectors. They use only integers.
 struct AnnealingKernel {
   /// Takes a gate before the last in hand: fills `gain_if_off` and `other_sums`.
   void (*take_in_hand)(CascadeTable& table, int gate);
-  /// The loss after a move of the gate in hand or of the last gate, up to a constant.
-  int (*loss_after)(const CascadeTable& table, int gate, WeightMove move);
+  /// The losses after a move of the gate in hand or of the last gate, up to a constant.
+  Losses (*losses_after)(const CascadeTable& table, int gate, WeightMove move);
   /// Changes the gate's sums, but not its results.
   void (*move_sums)(CascadeTable& table, int gate, WeightMove move);
   /// Brings the results of the gate in hand, and all later sums and results, up to date with its sums.

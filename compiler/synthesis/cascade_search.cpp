@@ -1,3 +1,7 @@
+// One gate is a linear program, and a few over few variables are an enumeration. For more, annealing finds
+// the fewest. Peeling is the net under it, which never fails, and for small tables often gives the most
+// robust gates.
+
 #include "compiler/synthesis/cascade_search.hpp"
 
 #include <algorithm>
@@ -10,57 +14,62 @@
 namespace cellc::synthesis {
 namespace {
 
-/// Annealing rarely takes out more than two gates in three.
-constexpr int peeled_per_annealed_gate = 3;
-constexpr std::size_t most_annealed_gates = 200;
+constexpr int enumerated_starts = 200;
+constexpr std::int64_t quickest_steps = 4'000'000;
+constexpr std::int64_t default_steps = 550'000'000;
+/// A random table with this many rows to a gate is soon made right.
+constexpr int rows_per_first_gate = 24;
+constexpr int most_first_gates = 32;
+constexpr int rows_peeled_first = 128;
+constexpr int most_annealed_gates = 96;
 
-/// Thousandths of the default number of steps.
-std::int64_t permille_of(int effort) {
-  return effort <= 0 ? 10 : 1000 * static_cast<std::int64_t>(effort) * effort;
+/// The longest cascade that enumeration is likely to find sooner than annealing.
+int longest_enumerated(const PartialFunction& function) {
+  if (function.variables() > 6) return 1;
+  if (function.rows() > 64) return 2;
+  return function.variables() > 3 ? 3 : 4;
 }
 
-bool is_worth_enumerating(const PartialFunction& function, int gates) {
-  if (gates == 2) return function.variables() <= 6;
-  return function.variables() <= 4 && function.rows() <= 64;
-}
-
-std::optional<Cascade> peel_and_anneal(const GateProblem& problem, const SearchParameters& parameters,
-                                       int fewest) {
-  const int max_gates = std::min(parameters.max_gates, 1'000'000) * peeled_per_annealed_gate;
-  const int restarts = problem.function.rows() > 2048 ? 2 : parameters.effort > 0 ? 8 : 4;
-  std::optional<Cascade> cascade = peel(problem, {parameters.limits, restarts, max_gates});
-  if (!cascade) return std::nullopt;
-  if (cascade->size() <= most_annealed_gates) {
-    const std::int64_t permille = permille_of(parameters.effort);
-    cascade = anneal(*cascade, problem, {parameters.limits, fewest, 20 * permille, 1'000'000 * permille});
-  }
-  return strengthen(std::move(*cascade), problem, parameters.limits);
+AnnealingParameters plan_annealing(const GateProblem& problem, const SearchParameters& parameters, int fewest,
+                                   int most) {
+  const std::int64_t steps =
+      parameters.effort <= 0 ? quickest_steps : default_steps * (3 * std::int64_t{parameters.effort} - 2);
+  const int first = std::min(3 + problem.function.rows() / rows_per_first_gate, most_first_gates);
+  return {parameters.limits, std::clamp(first, fewest, most), most, fewest, steps};
 }
 
 }  // namespace
 
 SearchResult find_cascade(const GateProblem& problem, const SearchParameters& parameters) {
   SearchResult result;
-  if (find_small_witnesses(problem.function).empty()) {
-    if (std::optional<Gate> gate = fit_gate(problem, parameters.limits)) return {Cascade{std::move(*gate)}};
-    if (!parameters.limits.any()) result.lower_bound = 2;
-  } else {
-    result.lower_bound = 2;
-  }
+  const bool has_witness = !find_small_witnesses(problem.function).empty();
+  if (std::optional<Gate> gate = has_witness ? std::nullopt : fit_gate(problem, parameters.limits))
+    return {Cascade{std::move(*gate)}};
+  if (has_witness || !parameters.limits.any()) result.lower_bound = 2;
+  if (parameters.max_gates < 2) return result;
 
   int fewest = 2;
-  while (fewest <= std::min(parameters.max_gates, 3) && is_worth_enumerating(problem.function, fewest)) {
-    EnumerationParameters enumeration{.gates = fewest, .limits = parameters.limits};
-    // A cell beside a wide sum needs weights up to the width of the sum.
-    enumeration.weight_vectors = std::max(enumeration.weight_vectors, 4 * problem.function.rows());
-    EnumerationResult found = enumerate_cascades(problem, enumeration);
+  for (int gates = 2; gates <= std::min(parameters.max_gates, longest_enumerated(problem.function));
+       ++gates) {
+    EnumerationResult found = enumerate_cascades(
+        problem, {gates, parameters.limits, enumerated_starts * std::max(parameters.effort, 1)});
     if (found.cascade) return {std::move(found.cascade), result.lower_bound};
-    if (!found.exhausted || problem.function.variables() > 4) break;
-    const bool is_proof = fewest == 2 && result.lower_bound == 2 && enumeration_is_complete(problem);
-    if (is_proof && !parameters.limits.any()) result.lower_bound = 3;
-    ++fewest;
+    if (found.is_impossible && result.lower_bound == gates) ++result.lower_bound;
+    if (problem.function.variables() <= 4 && !parameters.limits.any()) fewest = gates + 1;
   }
-  if (fewest <= parameters.max_gates) result.cascade = peel_and_anneal(problem, parameters, fewest);
+  if (parameters.max_gates < fewest) return result;
+
+  const auto consider = [&](std::optional<Cascade> cascade) {
+    if (cascade)
+      keep_better(result.cascade, strengthen(std::move(*cascade), problem, parameters.limits), problem);
+  };
+  const bool is_small = problem.function.rows() <= rows_peeled_first;
+  if (is_small) consider(peel(problem, {parameters.limits, 8, parameters.max_gates}));
+  const int most =
+      std::min({parameters.max_gates, most_annealed_gates,
+                result.cascade ? static_cast<int>(result.cascade->size()) : most_annealed_gates});
+  if (most >= fewest) consider(anneal(problem, plan_annealing(problem, parameters, fewest, most)));
+  if (!is_small && !result.cascade) consider(peel(problem, {parameters.limits, 2, parameters.max_gates}));
   return result;
 }
 

@@ -2,6 +2,7 @@
 // positive weight, makes the function separable exactly when it is on more often among the on-rows than among
 // the off-rows of every witness (Farkas's lemma). So a few witnesses rule out almost every candidate in a few
 // additions. The LP judges those that are left, and each of its refusals adds a witness.
+// Gates before those last two are tried in the order of how few witnesses they leave.
 
 #include "compiler/synthesis/enumeration.hpp"
 
@@ -9,55 +10,21 @@
 #include <limits>
 #include <map>
 #include <numeric>
-#include <queue>
 #include <set>
+#include <unordered_set>
 
 #include "compiler/synthesis/separation.hpp"
+#include "compiler/synthesis/weight_vectors.hpp"
 #include "runtime/support/progress.hpp"
 
 namespace cellc::synthesis {
 namespace {
 
-using Weights = std::vector<std::int64_t>;
-
-/// An LP takes as long as this many tests of a weight vector.
-constexpr std::int64_t steps_of_an_lp = 4000;
-
-void add_every_sign(const Weights& sizes, const GateProblem& problem, std::vector<Weights>& vectors) {
-  const std::size_t first = vectors.size();
-  vectors.push_back(sizes);
-  for (std::size_t i = 0; i < sizes.size(); ++i) {
-    const int direction = problem.variables[i].direction;
-    if (sizes[i] == 0 || direction > 0) continue;
-    for (std::size_t k = first, end = vectors.size(); k < end; ++k) {
-      if (direction == 0) vectors.push_back(vectors[k]);
-      vectors[k].at(i) = -sizes[i];
-    }
-  }
-}
-
-/// About `count` weight vectors with no common factor, by rising total weight.
-std::vector<Weights> lightest_vectors(const GateProblem& problem, int count) {
-  using Entry = std::pair<std::int64_t, Weights>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  queue.emplace(0, Weights(problem.variables.size()));
-  std::vector<Weights> vectors;
-  for (int popped = 0; popped < count && static_cast<int>(vectors.size()) < count; ++popped) {
-    const auto [total, sizes] = queue.top();
-    queue.pop();
-    std::int64_t factor = 0;
-    for (const std::int64_t size : sizes) factor = std::gcd(factor, size);
-    if (factor == 1) add_every_sign(sizes, problem, vectors);
-    // Raising only the entries up to the first that is not zero reaches each vector once.
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      Weights raised = sizes;
-      ++raised[i];
-      queue.emplace(total + problem.variables[i].total_weight, std::move(raised));
-      if (sizes[i] != 0) break;
-    }
-  }
-  return vectors;
-}
+constexpr int vectors_tried = 4000;
+constexpr int most_judgements = 400;  ///< By the LP.
+constexpr int cascades_compared = 6;
+constexpr int starts_after_a_find = 8;
+constexpr int second_gates_per_first = 8;
 
 /// The sums that the weights give on the rows, rising, all but the least: each is the start of a gate.
 std::vector<std::int64_t> thresholds_of(const Weights& weights, const PartialFunction& function) {
@@ -75,9 +42,10 @@ class WitnessFilter {
   explicit WitnessFilter(const PartialFunction& function)
       : function_(function), witnesses_(find_small_witnesses(function)) {}
 
-  void add(InseparableWitness witness) { witnesses_.insert(witnesses_.begin(), std::move(witness)); }
+  void add(InseparableWitness witness) { learnt_.push_back(std::move(witness)); }
 
-  /// A gate with these weights breaks every witness only if its threshold is above `low` and at most `high`.
+  /// A gate with these weights breaks every small witness just if its threshold is above `low` and at most
+  /// `high`.
   struct Window {
     std::int64_t low = std::numeric_limits<std::int64_t>::min();
     std::int64_t high = std::numeric_limits<std::int64_t>::max();
@@ -86,7 +54,7 @@ class WitnessFilter {
   std::optional<Window> window(const Weights& weights) {
     Window common;
     for (std::size_t i = 0; i < witnesses_.size(); ++i) {
-      const Window one = window_of(witnesses_[i], weights);
+      const Window one = window_of_pairs(witnesses_[i], weights);
       common = {std::max(common.low, one.low), std::min(common.high, one.high)};
       if (common.low < common.high) continue;
       std::swap(witnesses_[i], witnesses_[i / 2]);  // The sharpest drift to the front.
@@ -95,8 +63,9 @@ class WitnessFilter {
     return common;
   }
 
+  /// For a gate within its window.
   bool is_broken_by(const Gate& gate) const {
-    return std::all_of(witnesses_.begin(), witnesses_.end(), [&](const InseparableWitness& witness) {
+    return std::all_of(learnt_.begin(), learnt_.end(), [&](const InseparableWitness& witness) {
       std::int64_t balance = 0;
       for (const WitnessRow& entry : witness) {
         if (weighted_sum(gate.weights, function_.row(entry.row)) + gate.bias > 0)
@@ -111,65 +80,99 @@ class WitnessFilter {
     return function_.is_on(entry.row) ? entry.times : -entry.times;
   }
 
-  Window window_of(const InseparableWitness& witness, const Weights& weights) {
-    sums_.clear();
-    for (const WitnessRow& entry : witness) {
-      sums_.emplace_back(weighted_sum(weights, function_.row(entry.row)), signed_times(entry));
-    }
-    std::sort(sums_.begin(), sums_.end());
-    std::optional<Window> hull;
-    std::int64_t balance_above = 0;
-    for (std::size_t i = 0; i + 1 < sums_.size(); ++i) {
-      balance_above -= sums_[i].second;
-      if (balance_above <= 0 || sums_[i].first == sums_[i + 1].first) continue;
-      hull = Window{hull ? hull->low : sums_[i].first, sums_[i + 1].first};
-    }
-    return hull.value_or(Window{0, 0});
+  /// Two on-rows and then two off-rows. Their sums have the same mean, so one pair lies between the other.
+  Window window_of_pairs(const InseparableWitness& witness, const Weights& weights) const {
+    const auto sum = [&](int i) {
+      return std::inner_product(weights.begin(), weights.end(), function_.row(witness[i].row).begin(),
+                                std::int64_t{0});
+    };
+    const auto [low_on, high_on] = std::minmax({sum(0), sum(1)});
+    const std::int64_t off = sum(2);
+    const auto [low_off, high_off] = std::minmax({off, low_on + high_on - off});
+    return high_on > high_off ? Window{high_off, high_on} : Window{low_off, low_on};
   }
 
   const PartialFunction& function_;
   std::vector<InseparableWitness> witnesses_;
-  std::vector<std::pair<std::int64_t, std::int64_t>> sums_;
+  std::vector<InseparableWitness> learnt_;  ///< From the LP, and of any size.
 };
+
+/// A bit for each row.
+using RowSet = std::uint64_t;
+
+/// The results of each gate that the weight vectors give, those that leave the fewest small witnesses first.
+std::vector<RowSet> ranked_gates(const GateProblem& stage, const std::vector<Weights>& vectors) {
+  const PartialFunction& function = stage.function;
+  const std::vector<InseparableWitness> witnesses = find_small_witnesses(function);
+  const RowSet all = ~RowSet{0} >> (64 - function.rows());
+  const bool may_complement = !stage.is_monotone();
+  std::unordered_set<RowSet> seen;
+  std::vector<std::pair<std::ptrdiff_t, RowSet>> ranked;
+  std::vector<std::pair<std::int64_t, int>> sums(function.rows());
+  for (const Weights& weights : vectors) {
+    for (int row = 0; row < function.rows(); ++row)
+      sums[row] = {weighted_sum(weights, function.row(row)), row};
+    std::sort(sums.begin(), sums.end());
+    RowSet above = 0;
+    for (int i = function.rows() - 1; i > 0; --i) {
+      above |= RowSet{1} << sums[i].second;
+      const RowSet on = may_complement && above % 2 == 1 ? all ^ above : above;
+      if (sums[i].first == sums[i - 1].first || !seen.insert(on).second) continue;
+      const auto is_left = [&](const InseparableWitness& witness) {
+        const auto bit = [&](int k) { return on >> witness[k].row & 1U; };
+        return bit(0) + bit(1) == bit(2) + bit(3);
+      };
+      ranked.emplace_back(std::count_if(witnesses.begin(), witnesses.end(), is_left), on);
+    }
+  }
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::vector<RowSet> gates;
+  gates.reserve(ranked.size());
+  for (const auto& entry : ranked) gates.push_back(entry.second);
+  return gates;
+}
 
 class Enumerator {
  public:
   Enumerator(const GateProblem& problem, const EnumerationParameters& parameters)
-      : problem_(problem), parameters_(parameters), steps_left_(parameters.steps) {}
+      : problem_(problem), parameters_(parameters), starts_left_(parameters.starts) {}
 
   EnumerationResult run() {
     choose_gate(problem_);
-    return {best_, !is_over()};
+    return {best_, parameters_.gates == 2 && has_few_gates(problem_) && !is_possible_ && !is_over()};
   }
 
  private:
-  bool is_over() const { return steps_left_ <= 0 || solutions_ >= parameters_.solutions; }
+  bool is_over() const {
+    return starts_left_ < 0 || judgements_ >= most_judgements || found_ >= cascades_compared;
+  }
 
   const std::vector<Weights>& vectors_for(const GateProblem& stage) {
-    const auto [entry, is_new] = vectors_.try_emplace(stage.variables.size());
-    if (is_new) entry->second = lightest_vectors(stage, parameters_.weight_vectors);
-    return entry->second;
+    std::vector<Weights>& vectors = vectors_[stage.variables.size()];
+    // A cell beside a wide count needs weights up to the length of the count.
+    if (vectors.empty())
+      vectors = lightest_vectors(stage, std::max(vectors_tried, 4 * stage.function.rows()));
+    return vectors;
   }
 
   void choose_gate(const GateProblem& stage) {
     check_interrupt();
-    if (static_cast<int>(chosen_.size()) + 2 == parameters_.gates) {
+    if (std::ssize(chosen_) + 2 == parameters_.gates) {
+      --starts_left_;
       choose_last_gates(stage);
       return;
     }
-    std::set<std::vector<bool>> seen;
-    for (const Weights& weights : vectors_for(stage)) {
-      steps_left_ -= stage.function.rows();
-      for (const std::int64_t threshold : thresholds_of(weights, stage.function)) {
-        if (is_over()) return;
-        std::vector<bool> results = results_of({weights, 1 - threshold}, stage.function);
-        if (!stage.is_monotone() && results.front()) results.flip();  // Readers may take either sign.
-        if (!seen.insert(results).second) continue;
-        if (parameters_.limits.any() && !fit(helper_problem(stage, results))) continue;
-        chosen_.push_back(results);
-        choose_gate(with_gate(stage, results));
-        chosen_.pop_back();
-      }
+    std::vector<RowSet> gates = ranked_gates(stage, vectors_for(stage));
+    if (!chosen_.empty() && gates.size() > second_gates_per_first) gates.resize(second_gates_per_first);
+    for (const RowSet on : gates) {
+      if (is_over()) return;
+      std::vector<bool> results(stage.function.rows());
+      for (std::size_t row = 0; row < results.size(); ++row) results[row] = (on >> row & 1U) != 0;
+      if (parameters_.limits.any() && !fit(helper_problem(stage, results))) continue;
+      chosen_.push_back(results);
+      choose_gate(with_gate(stage, results));
+      chosen_.pop_back();
     }
   }
 
@@ -177,14 +180,13 @@ class Enumerator {
     WitnessFilter filter(stage.function);
     std::set<std::vector<bool>> seen;
     for (const Weights& weights : vectors_for(stage)) {
-      --steps_left_;
       const std::optional<WitnessFilter::Window> window = filter.window(weights);
       if (!window) continue;
-      steps_left_ -= stage.function.rows();
       for (const std::int64_t threshold : thresholds_of(weights, stage.function)) {
         if (is_over()) return;
+        if (threshold <= window->low || threshold > window->high) continue;
         const Gate gate{weights, 1 - threshold};
-        if (threshold <= window->low || threshold > window->high || !filter.is_broken_by(gate)) continue;
+        if (!filter.is_broken_by(gate)) continue;
         const std::vector<bool> results = results_of(gate, stage.function);
         if (seen.insert(results).second) judge(stage, results, filter);
       }
@@ -194,12 +196,13 @@ class Enumerator {
   void judge(const GateProblem& stage, const std::vector<bool>& results, WitnessFilter& filter) {
     GateProblem last = with_gate(stage, results);
     last.variables.back().direction = 1;
-    steps_left_ -= steps_of_an_lp;
+    ++judgements_;
     std::variant<Gate, InseparableWitness> verdict = separate(last);
     if (auto* witness = std::get_if<InseparableWitness>(&verdict)) {
       if (!witness->empty()) filter.add(std::move(*witness));
       return;
     }
+    is_possible_ = true;
     chosen_.push_back(results);
     keep_if_best();
     chosen_.pop_back();
@@ -210,27 +213,35 @@ class Enumerator {
     GateProblem stage = problem_;
     for (std::size_t i = 0; i <= chosen_.size(); ++i) {
       const bool is_last = i == chosen_.size();
-      const std::optional<Gate> gate = is_last ? fit(stage) : fit(helper_problem(stage, chosen_[i]));
+      const std::optional<Gate> gate = fit(is_last ? stage : helper_problem(stage, chosen_[i]));
       if (!gate) return;
       cascade.push_back(*gate);
       if (!is_last) stage = with_gate(stage, chosen_[i]);
     }
-    ++solutions_;
-    if (!best_ || robustness_of(cascade, problem_) > robustness_of(*best_, problem_))
-      best_ = std::move(cascade);
+    ++found_;
+    starts_left_ = std::min(starts_left_, starts_after_a_find);
+    remove_unread_gates(cascade);
+    keep_better(best_, std::move(cascade), problem_);
   }
 
   std::optional<Gate> fit(const GateProblem& stage) {
-    steps_left_ -= steps_of_an_lp;
-    return fit_gate(stage, parameters_.limits);
+    const auto [entry, is_new] = fitted_.try_emplace(stage);
+    if (is_new) {
+      ++judgements_;
+      entry->second = fit_gate(stage, parameters_.limits);
+    }
+    return entry->second;
   }
 
   const GateProblem& problem_;
   const EnumerationParameters& parameters_;
-  std::int64_t steps_left_;
+  int starts_left_;
+  int judgements_ = 0;
+  int found_ = 0;
+  bool is_possible_ = false;                             ///< With no limits.
   std::map<std::size_t, std::vector<Weights>> vectors_;  ///< By the number of variables.
-  std::vector<std::vector<bool>> chosen_;                ///< The results of the gates so far.
-  int solutions_ = 0;
+  std::map<GateProblem, std::optional<Gate>> fitted_;
+  std::vector<std::vector<bool>> chosen_;  ///< The results of the gates so far.
   std::optional<Cascade> best_;
 };
 
@@ -238,13 +249,6 @@ class Enumerator {
 
 EnumerationResult enumerate_cascades(const GateProblem& problem, const EnumerationParameters& parameters) {
   return Enumerator(problem, parameters).run();
-}
-
-// Every threshold function of four cells has weights that add up to 8 or less. There are 3,649 such vectors.
-bool enumeration_is_complete(const GateProblem& problem) {
-  return problem.variables.size() <= 4 &&
-         std::all_of(problem.variables.begin(), problem.variables.end(),
-                     [](const VariableCost& variable) { return variable.total_weight == 1; });
 }
 
 }  // namespace cellc::synthesis

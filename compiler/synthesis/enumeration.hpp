@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
 #include "compiler/synthesis/gate.hpp"
@@ -8,22 +7,18 @@
 namespace cellc::synthesis {
 
 struct EnumerationParameters {
-  int gates = 2;  ///< At least 2.
+  int gates = 2;  ///< At least 2. For more, the function may have 64 rows at most.
   GateLimits limits;
-  int weight_vectors = 6000;  ///< How many of the lightest each gate before the last may choose from.
-  std::int64_t steps = 2'000'000;
-  int solutions = 8;  ///< How many are compared for robustness.
+  int starts = 100;  ///< How many choices of the gates before the last two may be tried.
 };
 
 struct EnumerationResult {
   std::optional<Cascade> cascade;
-  bool exhausted = false;  ///< Every weight vector was tried for every gate.
+  bool is_impossible = false;  ///< Every cascade of that length has been ruled out, whatever the limits.
 };
 
-/// Looks through the cascades of a given length, lightest weights first. For functions of few variables.
+/// Looks through the cascades of a given length for a function of few variables, and takes the most robust of
+/// the first few that it finds.
 EnumerationResult enumerate_cascades(const GateProblem& problem, const EnumerationParameters& parameters);
-
-/// Whether the default weight vectors give every gate that there is over the problem's variables.
-bool enumeration_is_complete(const GateProblem& problem);
 
 }  // namespace cellc::synthesis

@@ -21,6 +21,8 @@ constexpr std::size_t most_rows_to_eliminate = 2048;
 /// More gates than this are searched for only in tables that annealing can cope with.
 constexpr int few_gates = 2;
 constexpr std::size_t most_rows_to_anneal = 2048;
+constexpr std::size_t rows_searched_through = 20;
+constexpr int gates_searched_through = 4;
 /// The rows and taps that may be composed in all, so that time grows no faster than the rule.
 constexpr std::int64_t work_for_any_rule = 20'000'000;
 constexpr std::int64_t work_per_net = 200;
@@ -55,6 +57,11 @@ class Fuser {
 
   void run() {
     for_each_root([&](NetId root, const Formula& flat) { take_if_easy(root, flat); });
+    // A plane that is read at many cells would swell its readers' tables, so it is better dissolved than
+    // taken in.
+    for (NetId id = 0; id < netlist_.size(); ++id) {
+      if (is_inner(id) && is_read_beyond_cell(id)) dissolve(id);
+    }
     eliminate_all();
     for_each_root(
         [&](NetId root, const Formula& flat) { take_if_better(root, flat, solver_.options().effort); });
@@ -172,12 +179,18 @@ class Fuser {
     }
   }
 
-  /// No structure can beat two gates, so there is no need to cost it.
+  /// There is no need to cost the structure if the flat formula takes two gates, or if it is so small that
+  /// the search meets every cascade that the structure could give.
   void take_if_easy(NetId root, const Formula& flat) {
-    const std::optional<Solution> solution = solver_.solve(netlist_[root], flat, 0, few_gates);
+    const std::vector<NetId> cone = cone_of(root);
+    const bool is_cascade =
+        std::none_of(cone.begin(), cone.end() - 1, [&](NetId id) { return is_read_beyond_cell(id); });
+    const bool is_small = is_cascade && flat.table.size() <= rows_searched_through;
+    const std::optional<Solution> solution =
+        solver_.solve(netlist_[root], flat, 0, is_small ? gates_searched_through : few_gates);
     if (!solution || solution->robustness() < fair_robustness) return;
     Formula old = formula_of(root);
-    if (std::ssize(replace(root, flat)) + 1 < solution->size()) replace(root, std::move(old));
+    if (replace(root, flat).empty() && solution->size() > 1) replace(root, std::move(old));
   }
 
   void add_cost_of(NetId id, Cost& cost) {
@@ -227,7 +240,7 @@ class Fuser {
     for (const auto& [reader, formula] : fused) add_cost_of(reader, old);
     int readers_left = static_cast<int>(fused.size());
     for (const auto& [reader, formula] : fused) {
-      const int max_gates = std::min(old.gates - 1 - cost.gates - --readers_left, few_gates + 1);
+      const int max_gates = std::min(old.gates - 1 - cost.gates - --readers_left, few_gates);
       work_left_ -= 10 * std::ssize(formula.table);
       const std::optional<Solution> solution = solver_.solve(netlist_[reader], formula, 0, max_gates);
       if (!solution) return false;

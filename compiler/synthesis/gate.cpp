@@ -112,6 +112,12 @@ double robustness_of(const Cascade& cascade, const GateProblem& problem) {
   return weakest;
 }
 
+void keep_better(std::optional<Cascade>& best, std::optional<Cascade> other, const GateProblem& problem) {
+  if (!other || (best && best->size() < other->size())) return;
+  if (!best || other->size() < best->size() || robustness_of(*other, problem) > robustness_of(*best, problem))
+    best = std::move(other);
+}
+
 void remove_unread_gates(Cascade& cascade) {
   const auto variables = static_cast<int>(cascade.front().weights.size());
   for (int gate = static_cast<int>(cascade.size()) - 2; gate >= 0; --gate) {

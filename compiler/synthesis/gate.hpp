@@ -84,6 +84,9 @@ std::optional<std::vector<std::int64_t>> check_cascade(const Cascade& cascade,
 /// That of the weakest gate; 0 if the cascade is wrong.
 double robustness_of(const Cascade& cascade, const GateProblem& problem);
 
+/// Keeps the shorter cascade, or else the more robust.
+void keep_better(std::optional<Cascade>& best, std::optional<Cascade> other, const GateProblem& problem);
+
 /// Takes out the gates that the last does not depend on.
 void remove_unread_gates(Cascade& cascade);
 

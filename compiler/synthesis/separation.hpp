@@ -22,8 +22,8 @@ using InseparableWitness = std::vector<WitnessRow>;
 /// weight; the witness proves that none exists.
 std::variant<Gate, InseparableWitness> separate(const GateProblem& problem);
 
-/// Witnesses of two on-rows and two off-rows, found without an LP among the rows where the result changes.
-/// There may be none even though the function is inseparable.
+/// Witnesses of two on-rows and then two off-rows, found without an LP among the rows where the result
+/// changes. There may be none even though the function is inseparable.
 std::vector<InseparableWitness> find_small_witnesses(const PartialFunction& function);
 
 /// The one gate for the function that keeps to `limits`, is as robust as the LP's at a margin of 1, and has
