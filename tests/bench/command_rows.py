@@ -17,7 +17,7 @@ def rows(folder: Path) -> Iterator[Bound]:
         "run --tolerance 0.001": [holes, image, "-o", result],
         "verify": [holes, image],
         "explain": [network],
-        "export --to spice": [holes, image, "-o", folder / "holes.cir"],
+        "export --to spice": [holes, "--input", image, "-o", folder / "holes.cir"],
         "train": [image, folder / "vote.pbm", "-o", folder / "vote.json"],
         "report": [holes, image, "-o", folder / "holes.html"],
     }
