@@ -14,7 +14,7 @@ set(header_dir "${CMAKE_INSTALL_INCLUDEDIR}/cellc")
 install(TARGETS cellc_command)
 install(DIRECTORY rules/ DESTINATION "${CELLC_RULES_DIR}")
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 install(TARGETS cellc EXPORT cellc_targets)

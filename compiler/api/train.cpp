@@ -77,7 +77,8 @@ ConsistentWindows find_consistent_windows(Pairs pairs, const CnnOptions& options
   return found;
 }
 
-/// On pairs of one row, the other rows of a window say nothing new. Likewise for one column.
+/// On pairs of one row, the other rows of a window say nothing new. Likewise for one column. The farthest
+/// cells come first.
 std::vector<int> telling_cells(Pairs pairs, int radius) {
   Size largest;
   for (const TrainingPair& pair : pairs)
@@ -88,6 +89,10 @@ std::vector<int> telling_cells(Pairs pairs, int radius) {
     if ((largest.width > 1 || cell % side == radius) && (largest.height > 1 || cell / side == radius))
       cells.push_back(cell);
   }
+  const auto distance = [&](int cell) {
+    return std::abs(cell % side - radius) + std::abs(cell / side - radius);
+  };
+  std::stable_sort(cells.begin(), cells.end(), [&](int a, int b) { return distance(a) > distance(b); });
   return cells;
 }
 

@@ -62,6 +62,13 @@ void refuse_misplaced_options(const TrainArguments& arguments) {
   }
 }
 
+/// By Cover's theorem, n weights fit most labellings of up to 2n cases.
+void warn_of_few_cases(std::int64_t cases, std::int64_t weights, const Console& console) {
+  if (cases >= 5 * weights) return;
+  console.note(fmt::format("warning: {} fitted to {} may not carry over to other images",
+                           counted(weights, "weight"), counted(cases, "case")));
+}
+
 Json conflict_as_json(const Conflict& conflict) {
   constexpr std::array kinds{"equal windows", "opposite windows", "zero window", "weighted sum"};
   Json pixels = Json::array();
@@ -160,11 +167,7 @@ int train_toroidal(const TrainArguments& arguments, const std::vector<TrainingPa
       files.push_back({*arguments.polyhedron, polyhedron_file(pairs, options, training)});
     write_files(files);
     if (!console.json) print_tnn(arguments, training, pairs, console);
-    // By Cover's theorem, n weights fit most labellings of up to 2n pixels.
-    if (pixels_inside_margin(pairs, arguments.margin) < 5 * training.tnn->size.cells()) {
-      console.note(
-          "warning: with so few pixels for so many weights, the fit may not carry over to other images");
-    }
+    warn_of_few_cases(pixels_inside_margin(pairs, arguments.margin), training.tnn->size.cells(), console);
   } else {
     console.note(why_no_tnn(training, options, pairs.size()));
   }
@@ -191,6 +194,9 @@ int train_cellular(const TrainArguments& arguments, const std::vector<TrainingPa
                         arguments.margin});
   const std::string file = format_network(training.network);
   if (arguments.output) write_file(*arguments.output, file);
+  if (std::ldexp(1.0, training.cells) > static_cast<double>(training.rows_seen)) {
+    warn_of_few_cases(training.rows_seen, training.cells * std::ssize(training.network.layers), console);
+  }
   if (console.json) {
     console.print_json({{"model", "cnn"},
                         {"learned", true},

@@ -11,7 +11,9 @@
 #include <map>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
+#include "runtime/lp/exact.hpp"
 #include "runtime/lp/linear_program.hpp"
 #include "runtime/support/progress.hpp"
 #include "runtime/tnn/one_step.hpp"
@@ -130,15 +132,29 @@ void insert_row(RowSet& rows, WholeRow row, bool strict) {
   if (make_primitive(row)) rows[std::move(row)] |= strict;
 }
 
+/// A ray is pinned by the rows that tie on it, and one more says which way it points.
+void keep_rows_of_ray(RowSet& rows, const std::vector<mpz_class>& ray) {
+  bool has_direction = false;
+  std::erase_if(rows, [&](const auto& entry) {
+    mpz_class product = 0;
+    for (std::size_t j = 0; j < ray.size(); ++j) lp::add_product(product, ray[j], entry.first[j]);
+    return product != 0 && (!entry.second || std::exchange(has_direction, true));
+  });
+}
+
 /// The rows that may touch the cone. Those in hand are among them, as the box rests on those.
-RowSet rows_near_cone(HalfSpaces& half_spaces) {
+RowSet rows_near_cone(OneStepFit& fit) {
+  HalfSpaces& half_spaces = fit.half_spaces;
   const WeightSpace& space = half_spaces.space();
   const std::optional<Box> box = box_round_slice(half_spaces);
   RowSet rows;
   for (int i = 0; i < half_spaces.count(); ++i)
     insert_row(rows, space.row(half_spaces.pixel(i)), half_spaces.floor(i) == 1);
   // Ties often leave a single ray. Then no other pixel can say more.
-  if (box && box->is_point()) return rows;
+  if (box && box->is_point()) {
+    keep_rows_of_ray(rows, fit.point);
+    return rows;
+  }
 
   const int taps = static_cast<int>(space.offsets().size());
   const int centre = space.centre();
@@ -200,7 +216,7 @@ std::string ine_line(const WeightSpace& space, const WholeRow& row) {
 std::vector<Inequality> irredundant_inequalities(const WeightSpace& space) {
   const Progress progress("finding the polyhedron's faces");
   OneStepFit fit = std::get<OneStepFit>(fit_one_step(space));
-  const std::vector<Inequality> candidates = in_order_of_promise(rows_near_cone(fit.half_spaces), fit.point);
+  const std::vector<Inequality> candidates = in_order_of_promise(rows_near_cone(fit), fit.point);
   std::vector<Inequality> kept;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     progress.update(static_cast<double>(i) / static_cast<double>(candidates.size()));

@@ -1,6 +1,7 @@
 #include "runtime/tnn/seen_windows.hpp"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 #include "runtime/support/progress.hpp"
@@ -56,6 +57,21 @@ std::pair<WindowBits, std::size_t> drop_cells(std::vector<SeenWindow> windows,
   return {mask, windows.size()};
 }
 
+/// The cells that agree least with the answer, or with its opposite, come first.
+void sort_by_correlation(std::vector<int>& cells, const std::vector<SeenWindow>& windows) {
+  const auto is_on = [](const SeenWindow& window) { return window.on; };
+  const std::int64_t on = std::count_if(windows.begin(), windows.end(), is_on);
+  std::map<int, std::int64_t> covariance;
+  for (const int cell : cells) {
+    std::int64_t sum = 0;
+    for (const SeenWindow& window : windows) {
+      if ((window.cells >> cell & 1U) != 0) sum += window.on ? std::ssize(windows) - on : -on;
+    }
+    covariance[cell] = std::abs(sum);
+  }
+  std::stable_sort(cells.begin(), cells.end(), [&](int a, int b) { return covariance[a] < covariance[b]; });
+}
+
 }  // namespace
 
 std::variant<std::vector<SeenWindow>, Contradiction> seen_windows(std::span<const TrainingPair> pairs,
@@ -98,12 +114,17 @@ WindowBits deciding_cells(const std::vector<SeenWindow>& windows, std::vector<in
   // order may have more luck, and the table that it leaves is far smaller.
   constexpr std::size_t most_windows_sorted = 4'000'000;
   const std::size_t attempts =
-      std::clamp<std::size_t>(most_windows_sorted / (windows.size() * cells.size() + 1), 1, 16);
+      std::clamp<std::size_t>(most_windows_sorted / (windows.size() * cells.size() + 1), 2, 16);
   Random random(1);
   WindowBits best = mask_of(cells);
-  std::size_t fewest = windows.size() / 3 + 1;
+  // Windows that merge must agree by no accident: most of a small table, or a good share of a large one.
+  const std::size_t telling_merges =
+      std::min(windows.size() * 2 / 3, std::max<std::size_t>(100, windows.size() / 8));
+  std::size_t fewest = windows.size() - telling_merges + 1;
   for (std::size_t attempt = 0; attempt < attempts; ++attempt) {
-    for (int i = 1; i < std::ssize(cells); ++i) std::swap(cells[i], cells[random.below(i + 1)]);
+    if (attempt == 1) sort_by_correlation(cells, windows);
+    for (int i = 1; attempt > 1 && i < std::ssize(cells); ++i)
+      std::swap(cells[i], cells[random.below(i + 1)]);
     const auto [mask, count] = drop_cells(windows, cells);
     if (count < fewest) {
       best = mask;

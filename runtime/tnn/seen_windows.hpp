@@ -29,9 +29,9 @@ using Contradiction = std::array<PairPixel, 2>;
 std::variant<std::vector<SeenWindow>, Contradiction> seen_windows(std::span<const TrainingPair> pairs,
                                                                   int radius, Boundary boundary, int margin);
 
-/// Those of `cells` that the answers depend on, as a mask. All of them together must decide the answers.
-/// Cells are left out only if the windows that this makes equal are so many that their agreement is no
-/// accident.
+/// Those of `cells` that the answers depend on, as a mask. Cells are left out only if the windows that this
+/// makes equal are so many that their agreement is no accident. Together `cells` must decide the answers; the
+/// likeliest to matter come last.
 WindowBits deciding_cells(const std::vector<SeenWindow>& windows, std::vector<int> cells);
 
 /// The distinct windows that are left when all cells outside `mask` are cleared; nothing if two then

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import skimage.data
 from PIL import Image
-from scipy.ndimage import correlate
+from scipy.ndimage import binary_closing, correlate
 from scipy.optimize import nnls
 
 from conftest import cellc, load, run, save
@@ -207,6 +207,14 @@ def test_an_output_that_was_not_made_on_a_torus():
     assert report["tnn"]["template"] == [["1", "1", "1"], ["1", "-7", "1"], ["1", "1", "1"]]
 
 
+@pytest.mark.parametrize("model", ["tnn", "cnn"])
+def test_a_fit_to_few_pixels_is_warned_of(model):
+    for side, warned in (4, True), (48, False):
+        image = noise((side, side))
+        files = save_pairs([(image, shifted(image, 1, 1))])
+        assert ("may not carry over" in cellc("train", *files, "--model", model).stderr) == warned
+
+
 def test_a_wide_table_is_not_promised():
     error = cellc("train", *save_pairs([(SOUP, noise((48, 48), 2))]), "--max-radius", 3, status=1).stderr
     assert "help: --model cnn may work, at radius" in error
@@ -259,6 +267,13 @@ def test_a_rule_of_one_row(boundary):
     seen = np.hstack([noise((1, 99)), [[True]]])
     report = train_cnn(seen, rule(seen))
     assert (report["cells"], report["rows_seen"], report["boundary"]) == (3, 8, boundary)
+
+
+def test_cells_of_slight_influence_are_kept_and_the_others_dropped():
+    seen, unseen = noise((128, 128), 5), noise((60, 60), 6)
+    report = train_cnn(seen, binary_closing(seen), "--margin", 2, "--effort", 0)
+    assert report["cells"] == 13
+    assert np.mean((run("cnn.json", unseen) != binary_closing(unseen))[2:-2, 2:-2]) < 0.01
 
 
 def test_the_share_of_the_table_is_told():
