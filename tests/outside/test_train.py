@@ -211,7 +211,7 @@ def test_an_output_that_was_not_made_on_a_torus():
 def test_a_fit_to_few_pixels_is_warned_of(model):
     for side, warned in (4, True), (48, False):
         image = noise((side, side))
-        files = save_pairs([(image, shifted(image, 1, 1))])
+        files = save_pairs([(image, correlate(image.astype(int), np.ones((3, 3), int), mode="wrap") > 4)])
         assert ("may not carry over" in cellc("train", *files, "--model", model).stderr) == warned
 
 
