@@ -83,7 +83,7 @@ std::optional<std::string> rule_for(const Network& network, const Reading& readi
 }
 
 bool is_rule_of(const std::string& text, const Network& network, std::optional<std::int64_t> steps) {
-  return prove(lower_explained_rule(text, network), network, steps).gaps.empty();
+  return prove(lower_rule({"the explanation", text}), network, steps).gaps.empty();
 }
 
 /// Takes a plainer rule where a boundary between off and on makes no difference, and else says that it does.
@@ -119,18 +119,6 @@ void note_differences(const Reading& reading, Explanation& explanation) {
 }
 
 }  // namespace
-
-Rule lower_explained_rule(const std::string& text, const Network& network) {
-  Rule rule = lower_rule({"the explanation", text});
-  // The text may declare the outputs in another order.
-  std::vector<GraphOutput>& outputs = rule.graph.outputs;
-  for (std::size_t i = 0; i < outputs.size(); ++i) {
-    for (GraphOutput& other : outputs) {
-      if (other.name == network.outputs[i].name) std::swap(other, outputs[i]);
-    }
-  }
-  return rule;
-}
 
 Explanation explain(const Network& network, std::optional<std::int64_t> steps) {
   const Progress progress("explaining");

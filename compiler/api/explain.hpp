@@ -46,7 +46,4 @@ struct Explanation {
 /// Says what a valid network does to binary images. `steps` is for one in discrete time.
 Explanation explain(const Network& network, std::optional<std::int64_t> steps = {});
 
-/// The text of an `Explanation::rule`, lowered, with its outputs in the network's order.
-Rule lower_explained_rule(const std::string& text, const Network& network);
-
 }  // namespace cellc

@@ -15,6 +15,7 @@
 #include "compiler/formats/spice.hpp"
 #include "compiler/formats/tem.hpp"
 #include "compiler/formats/verilog.hpp"
+#include "compiler/lowering/lower.hpp"
 #include "compiler/scheduling/compile.hpp"
 #include "runtime/support/text.hpp"
 
@@ -29,7 +30,7 @@ Rule rule_computed_by(const Network& network, const ExportOptions& options) {
   if (!explanation.rule || !explanation.is_proved) {
     throw Refusal("no rule is proved to do what this network does; 'cellc explain' says why");
   }
-  return lower_explained_rule(*explanation.rule, network);
+  return lower_rule({"the explanation", *explanation.rule});
 }
 
 Exported export_one_at_a_time(NetworkExporter exporter, const Program& program, const ExportOptions& options,

@@ -198,6 +198,7 @@ Reading read_network(const Network& network, const ReadingOptions& options) {
 std::set<PlaneId> read_by_pass(const PlaneGraph& graph, const node::Loop& loop) {
   std::set<PlaneId> read;
   std::vector<PlaneId> pending;
+  std::map<PlaneId, PlaneId> entries;  // An inner loop needs those of the variables that its own pass reads.
   auto first = static_cast<PlaneId>(graph.nodes.size());
   for (const node::Carried& carried : loop.carried) {
     pending.push_back(carried.next);
@@ -207,7 +208,17 @@ std::set<PlaneId> read_by_pass(const PlaneGraph& graph, const node::Loop& loop) 
     const PlaneId plane = pending.back();
     pending.pop_back();
     if (plane < first || !read.insert(plane).second) continue;
-    for (const PlaneId operand : operands_of(graph.nodes[plane].operation)) pending.push_back(operand);
+    const auto* inner = std::get_if<node::Loop>(&graph.nodes[plane].operation);
+    if (inner != nullptr && inner->passes != 0) {
+      for (const node::Carried& carried : inner->carried) {
+        entries[carried.variable] = carried.entry;
+        pending.push_back(carried.next);
+      }
+    } else if (entries.contains(plane)) {
+      pending.push_back(entries[plane]);
+    } else {
+      for (const PlaneId operand : operands_of(graph.nodes[plane].operation)) pending.push_back(operand);
+    }
   }
   return read;
 }

@@ -73,16 +73,16 @@ class RulePrinter {
     }
     if (!declared.empty()) text_ += "input " + join(declared, ", ") + "\n";
     count_uses();
-    std::vector<std::string> output_names;
     for (const GraphOutput& output : graph_.outputs) {
       const bool is_input_name = std::count(inputs_.begin(), inputs_.end(), output.name) > 0;
-      output_names.push_back(is_input_name ? output.name : names_.take(output.name));
-      if (!is_input_name) output_name_of_.emplace(output.plane, output_names.back());
+      output_names_.push_back(is_input_name ? output.name : names_.take(output.name));
+      if (!is_input_name) output_name_of_.emplace(output.plane, output_names_.back());
     }
 
     write_scope(scopes_.top);
-    for (std::size_t i = 0; i < output_names.size(); ++i)
-      write_output(output_names[i], graph_.outputs[i].plane);
+    for (std::size_t i = declared_outputs_; i < output_names_.size(); ++i) {
+      write_output(output_names_[i], graph_.outputs[i].plane);
+    }
     return text_;
   }
 
@@ -137,8 +137,10 @@ class RulePrinter {
       return;
     }
     const std::string name = name_for(id);
-    add_line(fmt::format("{}{} = {}", is_output ? "output " : "", name, value.phrase.text));
-    if (is_output) declared_outputs_.insert(name);
+    // Outputs may pair by position, so they keep their order.
+    const bool is_next = declared_outputs_ < output_names_.size() && name == output_names_[declared_outputs_];
+    add_line(fmt::format("{}{} = {}", is_next ? "output " : "", name, value.phrase.text));
+    if (is_next) ++declared_outputs_;
     written_[id] = {{name}, value.edge, true};
   }
 
@@ -259,7 +261,6 @@ class RulePrinter {
   }
 
   void write_output(const std::string& name, PlaneId plane) {
-    if (declared_outputs_.contains(name)) return;
     const std::string& value = written_[plane].phrase.text;
     if (value == name) return add_line("output " + name);
     const bool is_input_name = std::count(inputs_.begin(), inputs_.end(), name) > 0;
@@ -273,7 +274,8 @@ class RulePrinter {
   NamePool names_;
   std::vector<std::string> inputs_;
   std::map<PlaneId, std::string> output_name_of_;
-  std::set<std::string> declared_outputs_;
+  std::vector<std::string> output_names_;
+  std::size_t declared_outputs_ = 0;
   std::set<PlaneId> updates_;  ///< Planes that only become a loop's variable.
   std::string text_;
   std::string indent_;

@@ -56,6 +56,8 @@ class Evaluator {
     State entry;
     std::vector<bool> is_read;  ///< For each variable.
     State exit;
+    bool is_partnered =
+        false;  ///< Its pass is in hand, so a loop inside it must not take it for a partner again.
 
     const node::Loop& loop() const {
       return std::get<node::Loop>(frame.subject->reading.graph.nodes[id].operation);
@@ -72,6 +74,7 @@ class Evaluator {
 
   struct LoopOutcome {
     std::vector<std::optional<Literal>> exit;
+    State next;         ///< Variables that a pass gives one plane end as one plane.
     int unsettled = 0;  ///< Variables that are read, and not known to come to rest.
     std::vector<Duty> duties;
   };

@@ -93,10 +93,12 @@ Evaluator::State Evaluator::evaluate_loop(const Frame& frame, PlaneId id) {
   };
   for (int i = static_cast<int>(known_loops_.size()) - 1, tried = 0;
        i >= 0 && tried < most_partners && !is_done(); --i) {
-    if (!may_keep_step(known_loops_[i], run)) continue;
+    if (known_loops_[i].is_partnered || !may_keep_step(known_loops_[i], run)) continue;
     ++tried;
     LoopRun partner = known_loops_[i];
+    known_loops_[i].is_partnered = true;
     consider(outcome_of(run, induct({&partner, &run}), &partner));
+    known_loops_[i].is_partnered = false;
   }
   if (!is_done()) {
     const Induction alone = induct({&run});
@@ -104,8 +106,15 @@ Evaluator::State Evaluator::evaluate_loop(const Frame& frame, PlaneId id) {
     if (!loop.passes && !is_done()) consider(as_fixed_point(run, alone));
   }
 
-  for (std::size_t i = 0; i < run.entry.size(); ++i)
-    run.exit.push_back(best->exit[i] ? *best->exit[i] : algebra_.unknown());
+  std::map<int, Literal> unknown_exits;
+  for (std::size_t i = 0; i < run.entry.size(); ++i) {
+    if (!best->exit[i]) {
+      const auto [known, is_new] = unknown_exits.try_emplace(best->next[i].node());
+      if (is_new) known->second = algebra_.unknown();
+      best->exit[i] = known->second ^ best->next[i].is_negated();
+    }
+    run.exit.push_back(*best->exit[i]);
+  }
   duties_.insert(duties_.end(), best->duties.begin(), best->duties.end());
   if (is_done() || std::count(reading.open_loops.begin(), reading.open_loops.end(), id) == 0) {
     known_loops_.push_back(run);
@@ -175,7 +184,7 @@ bool Evaluator::may_keep_step(const LoopRun& first, const LoopRun& second) const
 
 Evaluator::LoopOutcome Evaluator::outcome_of(const LoopRun& run, Induction induction,
                                              const LoopRun* partner) {
-  LoopOutcome outcome{.duties = std::move(induction.duties)};
+  LoopOutcome outcome{.next = induction.after.back(), .duties = std::move(induction.duties)};
   for (std::size_t i = 0; i < run.entry.size(); ++i) {
     const Literal next = induction.after.back()[i];
     const Literal before = induction.before.back()[i];

@@ -9,6 +9,7 @@
 #include <map>
 #include <set>
 
+#include "compiler/verification/flattening.hpp"
 #include "runtime/support/progress.hpp"
 
 namespace cellc::prover {
@@ -51,12 +52,13 @@ Literal PlaneAlgebra::unknown(Literal stands_for) {
 }
 
 Literal PlaneAlgebra::add_local(std::vector<TermRead> reads, const LocalFunction& function) {
-  if (reads.size() <= 1 && (reads.empty() || reads[0].offset == Offset{})) {
-    const bool if_off = evaluate(function, std::vector<bool>(reads.size(), false));
-    const bool if_on = evaluate(function, std::vector<bool>(reads.size(), true));
-    return if_on == if_off ? Literal::constant(if_on) : reads[0].plane ^ if_off;
-  }
   Term local{.reads = std::move(reads), .function = function};
+  flatten(terms_, local);
+  if (local.reads.size() <= 1 && (local.reads.empty() || local.reads[0].offset == Offset{})) {
+    const bool if_off = evaluate(local.function, std::vector<bool>(local.reads.size(), false));
+    const bool if_on = evaluate(local.function, std::vector<bool>(local.reads.size(), true));
+    return if_on == if_off ? Literal::constant(if_on) : local.reads[0].plane ^ if_off;
+  }
   std::vector<const Sample*> sources;
   for (const TermRead& read : local.reads) {
     const Term& source = term(read.plane);

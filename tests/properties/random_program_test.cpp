@@ -8,6 +8,7 @@
 
 #include "compiler/lowering/lower.hpp"
 #include "compiler/scheduling/compile.hpp"
+#include "compiler/verification/verify.hpp"
 #include "runtime/grid/test_images.hpp"
 #include "runtime/simulation/simulate.hpp"
 #include "runtime/support/text.hpp"
@@ -89,7 +90,31 @@ void check_random_programs(std::int64_t count, const RandomProgramOptions& optio
   }
 }
 
+/// What stands in the way of a proof, or nothing.
+std::string find_gaps(const std::string& program, const CompileOptions& options) {
+  const Rule rule = lower_rule({"random.ca", program});
+  const Verification result = verify(rule, compile(rule, options));
+  return result.verdict == Verdict::proved ? ""
+                                           : to_string(result.verdict) + ": " + join(result.reasons, "\n");
+}
+
 }  // namespace
+
+TEST_CASE("the networks of random programs are proved, staged and one layer at a time") {
+  const auto seeds = program_seeds(60);
+  for (std::int64_t seed = seeds.first; seed <= seeds.second; ++seed) {
+    for (const Target target : {Target::staged, Target::single_layer}) {
+      Random random(seed);
+      const CompileOptions options{.target = target, .effort = seed % 8 == 0 ? 1 : 0};
+      const auto fails = [&](const std::string& text) { return !find_gaps(text, options).empty(); };
+      const std::string program = random_program(random);
+      const bool is_proved = !fails(program);
+      const std::string small = is_proved ? program : shrink_program(program, fails);
+      REQUIRE_MESSAGE(is_proved, fmt::format("seed {}:\n{}\n{}", seed, small,
+                                             is_proved ? "" : find_gaps(small, options)));
+    }
+  }
+}
 
 TEST_CASE("large random programs mean the same to the interpreter and the ca engine") {
   check_random_programs(400, {.statements = 5, .depth = 3}, false);
