@@ -6,6 +6,7 @@
 #include <set>
 
 #include "compiler/synthesis/refusal.hpp"
+#include "compiler/synthesis/sharing.hpp"
 #include "runtime/support/progress.hpp"
 
 namespace cellc::synthesis {
@@ -13,6 +14,7 @@ namespace {
 
 /// A comparator moves at its gain times its input, and must not seem to rest on a faint one.
 constexpr int comparator_gain = 1000;
+constexpr int formulas_looked_ahead = 16;
 /// The simulator's floats have 24 bits, and a chip has far fewer.
 constexpr double least_robustness = 0x1p-21;
 
@@ -95,14 +97,14 @@ class CircuitBuilder {
 
   void add(NetId id, const Formula& formula) {
     const Net& net = netlist_[id];
-    if (net.dissolved) return;
+    if (net.dissolved || holders_[id].signal >= 0) return;
     if (formula.is_literal() && formula.is_negated() && formula.radius() == 0 &&
         complemented_.contains(formula.tap().plane) &&
         net.boundary == complement_of(netlist_[formula.tap().plane].boundary)) {
       holders_[id] = {holders_[formula.tap().plane].signal};
       return;
     }
-    const std::optional<Solution> solution = solver_.solve(net, formula, solver_.options().effort);
+    std::optional<Solution> solution = solver_.solve(net, formula, solver_.options().effort);
     if (!solution)
       refuse(net.span, fmt::format("no network was found for '{}' within the limits", names_[id]));
     if (solution->robustness() < least_robustness) {
@@ -111,9 +113,31 @@ class CircuitBuilder {
           fmt::format("the weights in '{}' are too far apart for any layer: its robustness would be {:.2g}",
                       names_[id], solution->robustness()));
     }
+    if (solution->size() > 1 && !net.rising && !net.body_of) {
+      add_lesser_ones_first(id, solution->size());
+      if (std::optional<Solution> shared = solve_with_spares(net, spares_, solution->size(), solver_))
+        solution = std::move(shared);
+    }
     ++cascades_;
     meets_bounds_ = meets_bounds_ && solution->size() == solution->lower_bound && !net.body_of;
     add_cascade(id, solution->gates);
+  }
+
+  /// Brings forward the formulas soon after `id` that read only its cells and take fewer gates, which it may
+  /// share.
+  void add_lesser_ones_first(NetId id, int gates) {
+    const std::vector<Tap> own = netlist_[id].formula()->taps();
+    const auto is_own = [&](Tap tap) { return std::find(own.begin(), own.end(), tap) != own.end(); };
+    for (NetId later = id + 1, looked_at = 0; later < netlist_.size() && looked_at < formulas_looked_ahead;
+         ++later) {
+      const Net& net = netlist_[later];
+      if (!usage_.is_needed(later)) continue;
+      if (net.formula() == nullptr || net.body_of) return;
+      ++looked_at;
+      const std::vector<Tap> taps = net.formula()->taps();
+      if (net.dissolved || !std::all_of(taps.begin(), taps.end(), is_own)) continue;
+      if (solver_.solve(net, *net.formula(), solver_.options().effort, gates - 1)) add(later, *net.formula());
+    }
   }
 
   void add(NetId id, const net::Gate& chosen) {
@@ -121,25 +145,35 @@ class CircuitBuilder {
     add_cascade(id, {chosen.gate});
   }
 
-  void add_cascade(NetId id, const std::vector<WiredGate>& gates) {
+  /// Gates before the last get planes of their own, numbered on from the nets.
+  void add_cascade(NetId id, std::vector<WiredGate> gates) {
     const Net& net = netlist_[id];
-    std::vector<SignalId> made;
-    for (WiredGate gate : gates) {
-      if (gate.start) gate.start = holders_[*gate.start].signal;
-      for (Wire& wire : gate.wires) {
-        const Holder holder = wire.signal < 0 ? Holder{made[gate_plane(wire.signal)]} : holders_[wire.signal];
-        wire = {holder.signal, wire.offset, holder.is_complement ? -wire.weight : wire.weight};
-      }
-      tidy_wires(gate);
-      const bool is_last = made.size() + 1 == gates.size();
+    const auto first_plane = static_cast<NetId>(holders_.size());
+    holders_.resize(holders_.size() + gates.size() - 1);
+    for (int index = 0; index < std::ssize(gates); ++index) {
+      WiredGate& gate = gates[index];
+      const bool is_last = index + 1 == std::ssize(gates);
+      const NetId plane = is_last ? id : first_plane + index;
+      for (Wire& wire : gate.wires)
+        wire.signal = wire.signal < 0 ? first_plane + gate_plane(wire.signal) : wire.signal;
       if (is_last && net.body_of) {
-        close_wave(std::move(gate), net.body_of->least);
+        close_wave(on_signals(gate), net.body_of->least);
         return;
       }
-      made.push_back(add_gate(id, std::move(gate),
-                              is_last ? names_[id] : fmt::format("{}_{}", names_[id], made.size() + 1)));
+      holders_[plane] = {
+          add_gate(id, on_signals(gate), is_last ? names_[id] : fmt::format("{}_{}", names_[id], index + 1))};
+      if (!net.rising && !net.body_of) spares_.push_back({plane, gate});
     }
-    holders_[id] = {made.back()};
+  }
+
+  WiredGate on_signals(WiredGate gate) const {
+    if (gate.start) gate.start = holders_[*gate.start].signal;
+    for (Wire& wire : gate.wires) {
+      const Holder holder = holders_[wire.signal];
+      wire = {holder.signal, wire.offset, holder.is_complement ? -wire.weight : wire.weight};
+    }
+    tidy_wires(gate);
+    return gate;
   }
 
   SignalId add_gate(NetId id, WiredGate gate, std::string name) {
@@ -189,6 +223,7 @@ class CircuitBuilder {
     };
     action::Loop made{{}, loop.passes, std::move(scopes_.back())};
     scopes_.pop_back();
+    spares_.clear();  // Their layers are a pass behind the states.
     for (const action::Carried& carried : loop.carried) {
       made.carried.push_back(
           {holders_[carried.state].signal, signal_for(carried.entry), signal_for(carried.next)});
@@ -228,6 +263,7 @@ class CircuitBuilder {
   std::vector<std::vector<Action>> scopes_ =
       std::vector<std::vector<Action>>(1);  ///< The top, and each loop that is open.
   std::set<SignalId> wave_;                 ///< The open fixed point's layer, and the gates that it feeds.
+  std::vector<SpareGate> spares_;
   int cascades_ = 0;
   bool meets_bounds_ = true;
   GateCircuit circuit_;

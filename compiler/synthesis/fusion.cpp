@@ -60,7 +60,7 @@ class Fuser {
     // A plane that is read at many cells would swell its readers' tables, so it is better dissolved than
     // taken in.
     for (NetId id = 0; id < netlist_.size(); ++id) {
-      if (is_inner(id) && is_read_beyond_cell(id)) dissolve(id);
+      if (work_left_ >= 0 && is_inner(id) && is_read_beyond_cell(id)) dissolve(id);
     }
     eliminate_all();
     for_each_root(
@@ -71,7 +71,7 @@ class Fuser {
     }
     eliminate_all();
     for (NetId id = 0; id < netlist_.size(); ++id) {
-      if (is_inner(id)) dissolve(id);
+      if (work_left_ >= 0 && is_inner(id)) dissolve(id);
     }
   }
 
@@ -152,13 +152,35 @@ class Fuser {
     return without_own_cell(netlist_[reader], std::move(*whole));
   }
 
+  /// The offsets at which formulas read the net.
+  std::set<Offset> reads_of(NetId id) {
+    std::set<Offset> offsets;
+    for (const NetId reader : readers_[id]) {
+      for (const Tap& tap : formula_of(reader).taps()) {
+        --work_left_;
+        if (tap.plane == id) offsets.insert(tap.offset);
+      }
+    }
+    return offsets;
+  }
+
+  bool is_read_beyond_cell(NetId id) { return reads_of(id) != std::set{Offset{}}; }
+
+  /// Whether this formula for the net can stand in for every read of it.
+  bool can_vanish(NetId id, const Formula& formula) {
+    const std::set<Offset> offsets = reads_of(id);
+    return std::all_of(offsets.begin(), offsets.end(), [&](Offset offset) {
+      return read_through(netlist_, formula, netlist_[id].boundary, offset).has_value();
+    });
+  }
+
   /// The root's whole cone as one formula. Nothing if that is too large, or as it was.
   std::optional<Formula> flatten(NetId root) {
     if (work_left_ < 0) return std::nullopt;
     std::map<NetId, Formula> flat;
     for (const NetId id : cone_of(root)) {
-      if (std::optional<Formula> formula = with_parts(id, flat, most_rows))
-        flat.emplace(id, std::move(*formula));
+      std::optional<Formula> formula = with_parts(id, flat, most_rows);
+      if (formula && (id == root || can_vanish(id, *formula))) flat.emplace(id, std::move(*formula));
     }
     if (!flat.contains(root) || flat[root] == formula_of(root)) return std::nullopt;
     return std::move(flat[root]);
@@ -226,14 +248,13 @@ class Fuser {
 
   /// Takes the net into all its readers, if they then need no more gates than before.
   bool eliminate(NetId id) {
+    if (work_left_ < 0 || !can_vanish(id, formula_of(id))) return false;
     Cost old;
     Cost cost;
     std::map<NetId, Formula> fused;
     for (const NetId reader : readers_[id]) {
       std::optional<Formula> formula = with_parts(reader, {{id, formula_of(id)}}, most_rows_to_eliminate);
       if (!formula) return false;
-      const std::vector<Tap> taps = formula->taps();
-      if (std::any_of(taps.begin(), taps.end(), [&](Tap tap) { return tap.plane == id; })) return false;
       fused.emplace(reader, std::move(*formula));
     }
     add_cost_of(id, old);
@@ -251,14 +272,6 @@ class Fuser {
       if (is_needed(entry->first)) replace(entry->first, std::move(entry->second));
     }
     return true;
-  }
-
-  bool is_read_beyond_cell(NetId id) const {
-    return std::any_of(readers_[id].begin(), readers_[id].end(), [&](NetId reader) {
-      const std::vector<Tap> taps = formula_of(reader).taps();
-      return std::any_of(taps.begin(), taps.end(),
-                         [&](Tap tap) { return tap.plane == id && tap.offset != Offset{}; });
-    });
   }
 
   /// Lets gates read a net that is a linear function of others through those. Nets must come in rising order.

@@ -16,6 +16,7 @@ namespace {
 constexpr int branch_and_bound_nodes = 200;
 constexpr int exactly_rounded_variables = 12;
 constexpr std::int64_t finest_rounding = 64;
+constexpr double nearly = 0.99;
 constexpr std::int64_t largest_scale = 1000;
 constexpr std::size_t rows_paired = 64;
 constexpr std::size_t most_small_witnesses = 256;
@@ -58,8 +59,8 @@ Gate gate_from_columns(std::vector<std::int64_t> columns) {
 /// The gate times `numerator / denominator`, to the nearest integers.
 Gate rescaled(Gate gate, std::int64_t numerator, std::int64_t denominator) {
   const auto scale = [&](std::int64_t& value) {
-    const std::int64_t size = (2 * std::abs(value) * numerator + denominator) / (2 * denominator);
-    value = value < 0 ? -size : size;
+    const mpz_class size = (2 * mpz_class(std::abs(value)) * numerator + denominator) / (2 * denominator);
+    value = value < 0 ? -size.get_si() : size.get_si();
   };
   std::for_each(gate.weights.begin(), gate.weights.end(), scale);
   scale(gate.bias);
@@ -91,7 +92,8 @@ std::optional<Gate> smaller_equal(const Gate& best, const GateProblem& problem, 
   if (margin == 1) return std::nullopt;
   const std::int64_t total = total_weight(best, problem);
   const double at_unit_margin = static_cast<double>(margin) / static_cast<double>(total + margin);
-  limits.min_robustness = std::max(limits.min_robustness, at_unit_margin);
+  const double least_allowed = limits.min_robustness;
+  limits.min_robustness = std::max(least_allowed, at_unit_margin);
   const auto will_do = [&](const Gate& gate) {
     return within_limits(gate, margin_of(gate, problem.function), problem, limits);
   };
@@ -100,6 +102,12 @@ std::optional<Gate> smaller_equal(const Gate& best, const GateProblem& problem, 
     if (whole && will_do(*whole)) return whole;
   }
   for (std::int64_t scale = 2; scale < std::min(margin, finest_rounding); ++scale) {
+    Gate rounded = rescaled(best, scale, margin);
+    if (will_do(rounded)) return rounded;
+  }
+  // A vertex can have a denominator of ten digits, which the last hundredth of the robustness is not worth.
+  limits.min_robustness = std::max(least_allowed, nearly * at_unit_margin);
+  for (std::int64_t scale = 2; margin > finest_rounding && scale < margin; scale += 1 + scale / 16) {
     Gate rounded = rescaled(best, scale, margin);
     if (will_do(rounded)) return rounded;
   }

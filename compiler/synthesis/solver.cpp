@@ -123,7 +123,8 @@ PosedFormula Solver::pose(const Net& net, const Formula& formula,
 bool Solver::is_allowed(const Net& net, const Solution& solution) const {
   return std::all_of(solution.gates.begin(), solution.gates.end(), [&](const WiredGate& gate) {
     const bool reads_itself = net.body_of && &gate == &solution.gates.back();
-    const int reads = planes_read(gate, reads_itself ? net.body_of->iterate : netlist_.size());
+    const int reads =
+        planes_read(gate, reads_itself ? net.body_of->iterate : std::numeric_limits<NetId>::max());
     return robustness(gate) >= options_.min_robustness && reads <= options_.max_reads.value_or(reads) &&
            (!options_.max_weight || heaviest_weight(gate) <= *options_.max_weight);
   });

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "compiler/synthesis/refusal.hpp"
+#include "compiler/synthesis/relaying.hpp"
 #include "runtime/support/progress.hpp"
 
 namespace cellc::synthesis {
@@ -17,11 +18,6 @@ namespace {
 constexpr std::int64_t rows_to_split = 30'000;
 constexpr std::int64_t rows_to_split_per_row = 24;
 constexpr std::size_t surely_solved_rows = 4096;
-
-/// The multiple of `radius`, nearest to zero, from which `distance` is at most `radius` further on.
-int last_relay(int distance, int radius) {
-  return (distance - std::clamp(distance, -1, 1)) / radius * radius;
-}
 
 Formula both_of(const Formula& first, const Formula& second) {
   const Tap a{-1};
@@ -43,35 +39,24 @@ class Splitter {
 
   NetId run() {
     Net net = whole_;
-    net.source = solvable(net, without_own_cell(net, within_radius(*net.formula())));
+    net.source = solvable(net, without_own_cell(net, near_enough(*net.formula())));
     return netlist_.add(std::move(net));
   }
 
  private:
-  /// Far cells come by way of shifted copies. No step turns back, so each is exact beyond the edge.
-  Formula within_radius(Formula formula) {
-    const int radius = netlist_.max_radius;
-    if (formula.radius() <= radius) return formula;
-    if (radius == 0) give_up(formula);
-    for (Tally& tally : formula.tallies) {
-      for (Term& term : tally.terms) term.tap = relayed(term.tap, radius);
-      std::sort(tally.terms.begin(), tally.terms.end());
-    }
-    return formula;
-  }
-
-  Tap relayed(Tap tap, int radius) {
-    const Offset relay{last_relay(tap.offset.dx, radius), last_relay(tap.offset.dy, radius)};
-    if (relay == Offset{}) return tap;
-    const Formula copy = Formula::literal(relayed({tap.plane, relay}, radius));
-    return {add_part(copy, netlist_[tap.plane].boundary), tap.offset + -relay};
+  Formula near_enough(const Formula& formula) {
+    if (formula.radius() <= netlist_.max_radius) return formula;
+    if (netlist_.max_radius == 0) give_up(formula);
+    return within_radius(formula, netlist_,
+                         [&](const Formula& part, Boundary boundary) { return add_part(part, boundary); });
   }
 
   NetId add_part(const Formula& formula, Boundary boundary) {
-    if (const auto known = parts_.find(formula); known != parts_.end()) return known->second;
+    const std::pair key(formula, boundary.value);
+    if (const auto known = parts_.find(key); known != parts_.end()) return known->second;
     Net part{formula, boundary, "", whole_.span, netlist_.reads_rising(formula)};
-    part.source = solvable(part, formula);
-    return parts_[formula] = netlist_.add(std::move(part));
+    part.source = solvable(part, near_enough(formula));
+    return parts_[key] = netlist_.add(std::move(part));
   }
 
   /// A constant or a literal for the formula.
@@ -157,7 +142,7 @@ class Splitter {
   Netlist& netlist_;
   Solver& solver_;
   std::int64_t rows_left_;
-  std::map<Formula, NetId> parts_;
+  std::map<std::pair<Formula, double>, NetId> parts_;  ///< By formula and edge value.
 };
 
 }  // namespace
