@@ -11,6 +11,9 @@ std::shared_ptr<const SourceFile> accept_rule_text(SourceFile source) {
     throw InputError(printable(source.name) + ": this rule file is over the limit of 1 MB");
   }
   source.text = clean_text(source.text, source.name);
+  source.line_starts.clear();
+  for (const std::string_view line : split(source.text, '\n'))
+    source.line_starts.push_back(line.data() - source.text.data());
   return std::make_shared<const SourceFile>(std::move(source));
 }
 

@@ -37,6 +37,9 @@ std::string render_all(const std::vector<Diagnostic>& diagnostics) {
 
 int SourceSpan::line() const {
   if (!file) return 0;
+  const std::vector<std::size_t>& starts = file->line_starts;
+  if (!starts.empty())
+    return static_cast<int>(std::upper_bound(starts.begin(), starts.end(), begin) - starts.begin());
   const std::string_view before = std::string_view(file->text).substr(0, begin);
   return 1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'));
 }

@@ -12,6 +12,7 @@ namespace cellc {
 struct SourceFile {
   std::string name;
   std::string text;
+  std::vector<std::size_t> line_starts;  ///< Optional: for a file whose lines are asked for very often.
 };
 
 /// The bytes [begin, end) of a file. With no file, it points nowhere.
