@@ -53,7 +53,7 @@ def integrate(names):
         return ((np.array([drive(name, y) for name in names]) - v / R) / C).ravel()
 
     start = np.array([state[name] for name in names]).ravel()
-    solver = RK23(slope, 0, start, np.inf, max_step=(R * C).min() / 4, rtol=TOLERANCE, atol=TOLERANCE)
+    solver = RK23(slope, 0, start, np.inf, max_step=(R * C).min() / 2, rtol=TOLERANCE, atol=TOLERANCE)
     while solver.t < (R * C).max() * (1000 + 20 * start.size):
         solver.step()
         state.update(zip(names, solver.y.reshape(shape)))
@@ -66,7 +66,7 @@ constexpr std::string_view numpy_settle = R"py(
 def at_rest(name, y):
     """Each cell is saturated and held there, or carries next to no current."""
     v, rest = state[name], drive(name, y) * LAYERS[name]["R"]
-    return np.all((abs(v) >= 1) & (rest * y[name] >= 1) | (abs(rest - v) < TOLERANCE))
+    return np.all((abs(v) >= 1) & (rest * y[name] >= 1) | (abs(rest - v) < TOLERANCE / 10))
 
 
 def moving(names):
@@ -124,9 +124,10 @@ std::string numpy_couplings(const std::vector<Coupling>& couplings) {
 std::string numpy_tables(const Network& network) {
   std::string text = "LAYERS = {\n";
   for (const Layer& layer : network.layers) {
-    text += fmt::format("    \"{}\": dict(\n        R={}, C={}, I={},\n        A={{{}}},\n        B={{{}}}),\n",
-                        layer.name, layer.resistance, layer.capacitance, number_text(layer.bias),
-                        numpy_couplings(layer.feedback), numpy_couplings(layer.control));
+    text +=
+        fmt::format("    \"{}\": dict(\n        R={}, C={}, I={},\n        A={{{}}},\n        B={{{}}}),\n",
+                    layer.name, layer.resistance, layer.capacitance, number_text(layer.bias),
+                    numpy_couplings(layer.feedback), numpy_couplings(layer.control));
   }
   text += "}\n\n# What is read beyond each plane's edge.\nBOUNDARY = {\n";
   for (const std::vector<std::string>& names : {names_of(network.inputs), names_of(network.layers)}) {
@@ -181,7 +182,7 @@ from scipy import ndimage
   if (network.discrete_time) {
     text += fmt::format("\nSTEPS = {}\n", options.steps ? std::to_string(*options.steps) : "None");
   } else {
-    text += "from scipy.integrate import RK23\n\nTOLERANCE = 1e-4\n";
+    text += "from scipy.integrate import RK23\n\nTOLERANCE = 1e-3\n";
   }
   text += "\n" + numpy_tables(network);
   text += numpy_drive;
@@ -200,7 +201,8 @@ Exported export_numpy(const Tnn& tnn, const ExportOptions& options) {
   for (int i = 0; i < std::ssize(tnn.weights); ++i) {
     rows[i / tnn.size.width] += (i % tnn.size.width == 0 ? "" : ", ") + numerator(tnn.weights[i]);
   }
-  const std::string text = fmt::format(R"(#!/usr/bin/env python3
+  const std::string text =
+      fmt::format(R"(#!/usr/bin/env python3
 """A toroidal neural network. A cell is on where its last state is at least its first."""
 import sys
 
@@ -214,10 +216,10 @@ DENOMINATOR = {}
 STEPS = {}
 SIGNED = {}
 {}{})",
-                                       python_matrix(rows, 11), numerator(tnn.bias), denominator.get_str(), tnn.steps,
-                                       tnn.coding == Coding::signed_levels ? "True" : "False", python_pictures(),
-                                       numpy_tnn_main);
-  return {{{options.path, text}}, {fmt::format("run it with: python3 {} input.png output.png", options.path.string())}};
+                  python_matrix(rows, 11), numerator(tnn.bias), denominator.get_str(), tnn.steps,
+                  tnn.coding == Coding::signed_levels ? "True" : "False", python_pictures(), numpy_tnn_main);
+  return {{{options.path, text}},
+          {fmt::format("run it with: python3 {} input.png output.png", options.path.string())}};
 }
 
 }  // namespace cellc

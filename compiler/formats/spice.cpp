@@ -1,11 +1,13 @@
-// A cell's resistor and current sources meet at its summing node. A switch joins that node to the capacitor while the
-// layer runs; while it is open, the capacitor holds the state. A load is another switch, from a voltage source.
+// A cell's resistor and current sources meet at its summing node. A switch joins that node to the capacitor
+// while the layer runs; while it is open, the capacitor holds the state. A load is another switch, from a
+// voltage source.
 
 #include "compiler/formats/spice.hpp"
 
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 
 #include "compiler/formats/script.hpp"
 #include "compiler/formats/spelling.hpp"
@@ -27,14 +29,16 @@ class NetlistWriter {
         switches_(network_.layers.size()) {
     for (const Plane& image : images) images_.push_back(to_gray(image));
     for (const Phase& phase : phases_) {
-      for (const std::string& name : phase.moving) switches_[wiring_.plane(name)][std::nullopt].push_back(&phase);
+      for (const std::string& name : phase.moving)
+        switches_[wiring_.plane(name)][std::nullopt].push_back(&phase);
       for (const auto& [name, source] : phase.loads) switches_[wiring_.plane(name)][source].push_back(&phase);
     }
   }
 
   std::string run() {
     say("A cellular neural network of {} cells", to_string(size_));
-    say("* R = 1 is 1 kilohm and C = 1 is 1 nF, so a weight of 1 is 1 mA/V and the unit of time is 1 us. Black is +1 V.");
+    say("* R = 1 is 1 kilohm and C = 1 is 1 nF, so a weight of 1 is 1 mA/V and the unit of time is 1 us. "
+        "Black is +1 V.");
     say("* Nodes are named by plane, row and column: v is a state, y an output, s a summing node.");
     say("* The timing is made for the images below; others may need longer.");
     for (int input = 0; input < std::ssize(images_); ++input) write_input(input);
@@ -88,7 +92,8 @@ class NetlistWriter {
   void write_layer(int index) {
     const Layer& layer = wiring_.layer(index);
     say("\n* Plane {}: the layer {}", index, layer.name);
-    if (is_switched(index) || switches_[index].size() > switches_[index].count(std::nullopt)) write_clocks(index);
+    if (is_switched(index) || switches_[index].size() > switches_[index].count(std::nullopt))
+      write_clocks(index);
     for_each_cell([&](int x, int y) {
       const auto* input = std::get_if<std::string>(&layer.initial);
       const double initial =
@@ -122,7 +127,8 @@ class NetlistWriter {
     if (layer.self_weight() != 0) say("G{0} 0 {1} y{0} 0 {2}m", here, node, layer.self_weight());
     int number = 0;
     for (const auto& [plane, offset, weight] : wiring_.terms(index)) {
-      say("G{}_{} 0 {} {} 0 {}m", here, number++, node, node_read(plane, x + offset.dx, y + offset.dy), weight);
+      say("G{}_{} 0 {} {} 0 {}m", here, number++, node, node_read(plane, x + offset.dx, y + offset.dy),
+          weight);
     }
   }
 
@@ -145,18 +151,20 @@ class NetlistWriter {
   }
 
   void write_control() {
-    const step::FreeRun* free_run = network_.schedule.empty()
-                                        ? nullptr
-                                        : std::get_if<step::FreeRun>(&network_.schedule.back().action);
-    std::vector<std::string> saved;
-    for (const NetworkOutput& output : network_.outputs) saved.push_back(output.layer);
-    if (free_run != nullptr) saved.push_back(free_run->clock);
+    const step::FreeRun* free_run =
+        network_.schedule.empty() ? nullptr : std::get_if<step::FreeRun>(&network_.schedule.back().action);
+    std::set<std::string> saved;
+    if (free_run != nullptr) saved = compared_in(*free_run);
+    if (free_run != nullptr) saved.insert(free_run->clock);
+    for (const NetworkOutput& output : network_.outputs) saved.insert(output.layer);
     say("");
     for (const std::string& name : saved) {
       for_each_cell([&](int x, int y) { say(".save v(y{})", cell(wiring_.plane(name), x, y)); });
     }
     const double end = phases_.empty() ? 1 : phases_.back().end;
-    say("\n.control\ntran {0:.4g}u {1}u 0 {0:.4g}u uic", longest_step(), end);
+    // With the default trapezoidal rule a long step overshoots, and that can flip a latch.
+    say("\n.options method=gear trtol=1");
+    say(".control\ntran {0:.4g}u {1}u 0 {0:.4g}u uic", longest_step(), end);
     if (free_run != nullptr) {
       write_clocked_reading(*free_run);
     } else {
@@ -166,10 +174,12 @@ class NetlistWriter {
     say("quit\n.endc\n.end");
   }
 
-  /// ngspice shortens its steps by itself where a fast layer moves; this bound keeps it from missing a slow start.
+  /// ngspice shortens its steps by itself where a fast layer moves; this bound keeps it from missing a slow
+  /// start.
   double longest_step() const {
     double slowest = 0;
-    for (const Layer& layer : network_.layers) slowest = std::max(slowest, layer.resistance * layer.capacitance);
+    for (const Layer& layer : network_.layers)
+      slowest = std::max(slowest, layer.resistance * layer.capacitance);
     return slowest / 5;
   }
 
@@ -183,6 +193,15 @@ class NetlistWriter {
     }
   }
 
+  /// The layers whose readings say when the run is stable. The clock is at 0 whenever it is read.
+  std::set<std::string> compared_in(const step::FreeRun& stage) const {
+    std::set<std::string> names;
+    for (const std::string& name : compared_layers(network_, stage)) {
+      if (!stage.cycles && name != stage.clock) names.insert(name);
+    }
+    return names;
+  }
+
   void write_clocked_reading(const step::FreeRun& stage) {
     const auto read = [&](std::string_view result, int layer, int x, int y, std::string_view cycle) {
       say("meas tran {} find v(y{}) when v(y{})=0 rise=$&{} > /dev/null", result, cell(layer, x, y),
@@ -191,8 +210,8 @@ class NetlistWriter {
     say("* Each cell is read as its own clock rises through 0 for the n-th time.");
     say("let n = {}", stage.cycles.value_or(1));
     if (!stage.cycles) {
-      say("let changes = 1\nwhile changes > 0\nlet m = n\nlet n = n + 1\nlet changes = 0");
-      for (const std::string& name : compared_layers(network_, stage)) {
+      say("let changes = 1\nwhile changes > 0\nlet m = n\nlet n = n + 1\nlet changes = 0\nlet earlier = 0");
+      for (const std::string& name : compared_in(stage)) {
         for_each_cell([&](int x, int y) {
           read("earlier", wiring_.plane(name), x, y, "m");
           read("later", wiring_.plane(name), x, y, "n");
@@ -224,21 +243,25 @@ void require_netlist_fits(const Network& network, Size size) {
   const Wiring wiring(network);
   double elements = 0;
   for (int layer = 0; layer < wiring.layer_count(); ++layer) {
-    elements += static_cast<double>(size.cells() * (elements_besides_weights + std::ssize(wiring.terms(layer))));
+    elements +=
+        static_cast<double>(size.cells() * (elements_besides_weights + std::ssize(wiring.terms(layer))));
   }
   if (elements > most_elements) {
-    throw InputError(fmt::format("the netlist would have {:.0f} elements, over the limit of {:.0f}: use a smaller image",
-                                 elements, most_elements));
+    throw InputError(
+        fmt::format("the netlist would have {:.0f} elements, over the limit of {:.0f}: use a smaller image",
+                    elements, most_elements));
   }
 }
 
 }  // namespace
 
 Exported export_spice(const Network& network, const ExportOptions& options) {
-  if (network.discrete_time) throw Refusal("a circuit runs in continuous time, but this network is discrete-time");
+  if (network.discrete_time)
+    throw Refusal("a circuit runs in continuous time, but this network is discrete-time");
   for (const Step* step : all_steps(network.schedule)) {
     if (std::holds_alternative<step::FreeRun>(step->action) && all_steps(network.schedule).size() > 1) {
-      throw Refusal("a netlist reads a free run only at its outputs, so that must be the only step of the schedule");
+      throw Refusal(
+          "a netlist reads a free run only at its outputs, so that must be the only step of the schedule");
     }
   }
   if (options.images.empty()) throw InputError("a netlist holds its images: give each with --input");

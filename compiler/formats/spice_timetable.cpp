@@ -31,7 +31,8 @@ void part_swaps(Network& network, std::vector<Step>& steps) {
       saving.assignments.push_back({spare, *source});
       assignment.source = spare;
     }
-    if (!saving.assignments.empty()) steps.emplace(steps.begin() + static_cast<std::ptrdiff_t>(i++))->action = saving;
+    if (!saving.assignments.empty())
+      steps.emplace(steps.begin() + static_cast<std::ptrdiff_t>(i++))->action = saving;
   }
 }
 
@@ -56,7 +57,8 @@ class Rehearsal final : public CellArray {
 
   void free_run(const step::FreeRun& stage, bool /*last*/) override {
     stage_.schedule.front().action = stage;
-    add_phase(with_time_to_spare(perform(), stage.layers), {.moving = stage.layers});
+    // The reading is clocked, so the run need only outlast the error in the clock's period.
+    add_phase(std::ceil(1.2 * perform()), {.moving = stage.layers});
   }
 
   void load(const step::Load& load) override {
@@ -91,7 +93,8 @@ class Rehearsal final : public CellArray {
   void add_phase(double length, Phase phase) {
     constexpr std::size_t most_phases = 10'000;
     if (phases_.size() == most_phases) {
-      throw Refusal(fmt::format("the schedule takes over {} steps, and a netlist must time each one", most_phases));
+      throw Refusal(
+          fmt::format("the schedule takes over {} steps, and a netlist must time each one", most_phases));
     }
     phase.start = phases_.empty() ? 0 : phases_.back().end;
     phase.end = phase.start + std::max(length, 0.5);

@@ -135,7 +135,7 @@ class StepListParser {
 
   Word word_on_line(std::string_view what) {
     if (words_.at_line_end()) {
-      throw SourceError(words_.peek().span, fmt::format("expected {} before the end of the last line", what));
+      throw SourceError(words_.here(), fmt::format("expected {} before the end of the line", what));
     }
     return words_.next();
   }

@@ -23,6 +23,8 @@ class Words {
   const SourceFile& file() const { return *file_; }
   SourceSpan span_of(std::string_view part_of_the_text) const;
 
+  /// Just after the last word that was read.
+  SourceSpan here() const { return {file_, position_, position_}; }
   Word peek() const;
   Word next();
   bool at_end() const { return peek().text.empty(); }

@@ -11,6 +11,44 @@
 namespace cellc::synthesis {
 namespace {
 
+/// Whether some formulas read a net at the centre, and all of them only fall with it there.
+bool is_wanted_negated(const Netlist& netlist, NetId id, const std::vector<NetId>& readers) {
+  bool is_read = false;
+  for (const NetId reader : readers) {
+    const Formula& formula = *netlist[reader].formula();
+    for (std::size_t tally = 0; tally < formula.tallies.size(); ++tally) {
+      for (const auto& [tap, weight] : formula.tallies[tally].terms) {
+        if (tap != Tap{id}) continue;
+        if (direction_of(formula, tally) * weight >= 0) return false;
+        is_read = true;
+      }
+    }
+  }
+  return is_read;
+}
+
+/// An initial state cannot be negated, but the complement of a least fixed point is a greatest one, for
+/// nothing.
+void turn_over_fixed_points(Netlist& netlist) {
+  const Usage usage = find_usage(netlist);
+  for (NetId id = 0; id < netlist.size(); ++id) {
+    auto* point = std::get_if<net::FixedPoint>(&netlist[id].source);
+    if (point == nullptr || usage.pinned[id] || !is_wanted_negated(netlist, id, usage.readers[id])) continue;
+    for (const NetId turned : {point->iterate, id}) {
+      const auto read = [&](Tap tap) { return Formula::literal(tap, tap.plane == turned); };
+      for (const NetId reader : usage.readers[turned])
+        netlist[reader].source = with_taps(*netlist[reader].formula(), read);
+    }
+    point->least = !point->least;
+    netlist[point->body].source = negated(*netlist[point->body].formula());
+    netlist[point->body].body_of = *point;
+    for (const NetId turned : {point->iterate, point->body, id}) {
+      netlist[turned].boundary = complement_of(netlist[turned].boundary);
+      if (!netlist[turned].name.empty()) netlist[turned].name.insert(0, "not_");
+    }
+  }
+}
+
 class ChainFuser {
  public:
   ChainFuser(Netlist& netlist, const GateLimits& limits)
@@ -110,6 +148,7 @@ std::optional<Formula> with_nets_taken_in(const Netlist& netlist, const Formula&
 }
 
 void fuse_for_chains(Netlist& netlist, const GateLimits& limits) {
+  turn_over_fixed_points(netlist);
   ChainFuser(netlist, limits).run();
 }
 

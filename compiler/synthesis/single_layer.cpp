@@ -71,14 +71,7 @@ class SingleLayerWriter {
   /// Makes nets of the pool's new runs.
   void catch_up(const SourceSpan& span) {
     for (PlaneId plane = made_.size(); plane < pool_.size(); ++plane) {
-      const TemplateRun& run = pool_[plane].run.value();
-      Net net{net::Gate{gate_for(run)}, pool_[plane].boundary, "", span};
-      // As a formula, the complement of a wave can become a wave itself.
-      if (run.reads.size() == 1 && plain_waves_.contains(run.reads[0].tap.plane) && run.reads[0].weight < 0 &&
-          !run.start) {
-        net.source = Formula::literal(run.reads[0].tap, true);
-      }
-      made_.add(std::move(net));
+      made_.add({net::Gate{gate_for(pool_[plane].run.value())}, pool_[plane].boundary, "", span});
     }
   }
 
@@ -120,9 +113,7 @@ class SingleLayerWriter {
       const net::FixedPoint made{iterate, add_given(body, net::Gate{gate_for(*run)}), point.least};
       made_[made.body].body_of = made;
       made_[iterate].rising = true;
-      const PlaneId result = add_given(net, made);
-      if (!run->start) plain_waves_.insert(result);
-      return result;
+      return add_given(net, made);
     }
     const Formula cell = Formula::literal({iterate});
     const Formula moved = chains_.literal_for(on_planes(*body.formula()));
@@ -185,7 +176,6 @@ class SingleLayerWriter {
   std::vector<PlaneId> planes_;  ///< For each given net.
   std::map<NetId, Formula>
       flat_;  ///< The nets inside a fixed point, in terms of its iterate where that can be done.
-  std::set<PlaneId> plain_waves_;  ///< Fixed points that start from a constant.
   Netlist made_;
 };
 
@@ -200,8 +190,15 @@ GateCircuit synthesize_single_layer(const Rule& rule, const CompileOptions& opti
   fuse_for_chains(netlist, limits_of(options));
 
   const Netlist runs = SingleLayerWriter(netlist, options).run();
-  Solver for_complements(runs, unlimited);
-  GateCircuit circuit = build_circuit(runs, for_complements);
+  Solver limited(runs, options);
+  GateCircuit circuit = build_circuit(runs, limited);
+  // Copies and shifts are not searched for, so nothing has held them to the limits yet.
+  for (const Signal& signal : circuit.signals) {
+    const auto* gate = std::get_if<WiredGate>(&signal.source);
+    if (gate == nullptr || gate->margin == 0) continue;
+    require_limits(demands_of({*gate}), {.min_robustness = options.min_robustness}, signal.span,
+                   "'" + signal.name + "'");
+  }
   circuit.one_at_a_time = true;
   return circuit;
 }

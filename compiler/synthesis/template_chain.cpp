@@ -114,8 +114,8 @@ PlaneId ChainBuilder::select(const std::vector<Tap>& taps, const Rulings& ruling
   if (is_only && taps.size() == 1 && cofactor.is_literal()) {
     if (listed) return *listed;
     throw Refusal(
-        "no single-layer network keeps to these limits: the AND of two planes has a robustness of 25% "
-        "and a self-feedback of 2");
+        "no single-layer network keeps to these limits: the AND of two planes needs a self-feedback of 2, "
+        "and its robustness stays below 1/3");
   }
   // A list may need many cuts to step round its open rows. Planes of their own can then do the choosing.
   const Formula allowed = literal_for(negated(where_ruled(taps, rulings, Ruling::off)));

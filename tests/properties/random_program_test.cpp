@@ -42,11 +42,12 @@ std::vector<std::vector<Plane>> grids_for_program(std::size_t inputs, std::int64
 }
 
 /// The engine that differs from the interpreter, and on what; or nothing.
-std::string find_difference(const std::string& program, std::int64_t seed, bool with_network) {
+std::string find_difference(const std::string& program, std::int64_t seed, std::optional<Target> target) {
   std::string difference;
   try {
     const Rule rule = lower_rule({"random.ca", program});
-    const Network network = with_network ? compile(rule, {.effort = seed % 8 == 0 ? 1 : 0}) : Network();
+    const Network network =
+        target ? compile(rule, {.target = *target, .effort = seed % 8 == 0 ? 1 : 0}) : Network();
     for (const std::vector<Plane>& inputs : grids_for_program(rule.graph.inputs.size(), seed)) {
       std::vector<Plane> expected;
       try {
@@ -61,11 +62,11 @@ std::string find_difference(const std::string& program, std::int64_t seed, bool 
       };
       on_each_vector_target([&] {
         compare("ca", run_rule(rule, inputs));
-        if (!with_network) return;
+        if (!target) return;
         compare("dt", simulate(network, inputs, {.sign_equation = true}).outputs);
         compare("ode", simulate(network, inputs).outputs);
       });
-      if (with_network && size_of(inputs[0]).width < 60) {
+      if (target && size_of(inputs[0]).width < 60) {
         compare("ode, integrating every stage,", simulate(network, inputs, {.tolerance = 1e-2}).outputs);
       }
     }
@@ -75,18 +76,17 @@ std::string find_difference(const std::string& program, std::int64_t seed, bool 
   return difference;
 }
 
-void check_random_programs(std::int64_t count, const RandomProgramOptions& options, bool with_network) {
+void check_random_programs(std::int64_t count, const RandomProgramOptions& options,
+                           std::optional<Target> target) {
   const auto seeds = program_seeds(count);
   for (std::int64_t seed = seeds.first; seed <= seeds.second; ++seed) {
     Random random(seed);
-    const auto fails = [&](const std::string& text) {
-      return !find_difference(text, seed, with_network).empty();
-    };
+    const auto fails = [&](const std::string& text) { return !find_difference(text, seed, target).empty(); };
     const std::string program = random_program(random, options);
     const bool agrees = !fails(program);
     const std::string small = agrees ? "" : shrink_program(program, fails);
     REQUIRE_MESSAGE(agrees,
-                    fmt::format("seed {}:\n{}\n{}", seed, small, find_difference(small, seed, with_network)));
+                    fmt::format("seed {}:\n{}\n{}", seed, small, find_difference(small, seed, target)));
   }
 }
 
@@ -117,11 +117,15 @@ TEST_CASE("the networks of random programs are proved, staged and one layer at a
 }
 
 TEST_CASE("large random programs mean the same to the interpreter and the ca engine") {
-  check_random_programs(400, {.statements = 5, .depth = 3}, false);
+  check_random_programs(400, {.statements = 5, .depth = 3}, std::nullopt);
 }
 
 TEST_CASE("random programs mean the same to the interpreter and all three engines") {
-  check_random_programs(120, {}, true);
+  check_random_programs(120, {}, Target::staged);
+}
+
+TEST_CASE("random programs mean the same in single-layer form") {
+  check_random_programs(60, {}, Target::single_layer);
 }
 
 TEST_CASE("random programs use the whole language, and most give a picture that is not blank") {
