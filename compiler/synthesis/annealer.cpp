@@ -158,8 +158,7 @@ bool Annealer::lighten() {
   return true;
 }
 
-/// Gives the number of wrong rows.
-int Annealer::reweigh_rows() {
+void Annealer::reweigh_rows() {
   const int decays = sweeps_++ % decay_period == 0 ? 1 : 0;
   int wrong = 0;
   for (std::size_t block = 0; block < table_.wanted.size(); ++block) {
@@ -176,7 +175,7 @@ int Annealer::reweigh_rows() {
     }
     table_.importance[block] = importance;
   }
-  return wrong;
+  wrong_rows_ = wrong;
 }
 
 /// Two steps that keep the sums odd.
@@ -263,9 +262,10 @@ bool Annealer::mend(std::int64_t steps) {
   const std::int64_t count = gates();
   const std::int64_t trials =
       moves_per_column * count * (table_.first_gate + count / 2) + count * count * count / 32;
-  for (; reweigh_rows() > 0; steps -= trials * (std::ssize(table_.wanted) + 16)) {
+  for (reweigh_rows(); wrong_rows_ > 0; steps -= trials * (std::ssize(table_.wanted) + 16)) {
     if (steps <= 0) return false;
     for (int gate = 0; gate < gates(); ++gate) improve(gate);
+    reweigh_rows();
   }
   return true;
 }

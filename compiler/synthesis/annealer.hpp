@@ -21,6 +21,8 @@ class Annealer {
   void reseed(std::uint64_t seed) { random_ = Random(seed); }
   int gates() const { return table_.gates(); }
   Cascade cascade() const;
+  /// As `mend` left them.
+  int wrong_rows() const { return wrong_rows_; }
 
   /// Puts in gates at the start, which nothing reads yet.
   void add_gates(int count);
@@ -47,7 +49,7 @@ class Annealer {
   ColumnRule rule_for(const VariableCost& cost, bool is_odd) const;
   int total_of(const std::vector<int>& weights) const;
   void work_out_sums();
-  int reweigh_rows();
+  void reweigh_rows();
   WeightMove random_move(std::uint32_t bits, int columns) const;
   bool is_allowed(int gate, WeightMove move, int total) const;
   bool reads_too_much(int gate, WeightMove move) const;
@@ -61,6 +63,7 @@ class Annealer {
   int most_total_ = 0;
   CascadeTable table_;
   std::int64_t sweeps_ = 0;
+  int wrong_rows_ = 0;
   Random random_{0};
 };
 

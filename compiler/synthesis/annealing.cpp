@@ -18,7 +18,13 @@ namespace {
 constexpr int racing_chains = 2;
 constexpr std::int64_t longest_round = 1'000'000;
 constexpr std::int64_t gates_that_take_all_steps = 13;
-constexpr std::int64_t steps_before_more_gates = 60'000'000;
+constexpr std::int64_t steps_a_row_before_more_gates = 120'000;
+constexpr int rows_that_add_steps = 1024;
+/// With more than one row in this many still wrong, further gates will not mend them.
+constexpr int rows_per_hopeless_row = 4;
+/// A short cascade that is stuck is better tried again without another gate.
+constexpr int tries_for_a_short_cascade = 4;
+constexpr int longest_short_cascade = 8;
 /// Beside the steps for a shorter cascade, this share more goes to making it lighter.
 constexpr int steps_per_lightening_step = 8;
 
@@ -69,15 +75,31 @@ std::int64_t patience_for(std::int64_t gates, std::int64_t steps) {
              : steps * gates * gates / (gates_that_take_all_steps * gates_that_take_all_steps);
 }
 
-std::optional<Annealer> first_right(Race& race, const AnnealingParameters& parameters) {
+std::optional<Annealer> first_right(Race& race, int rows, const AnnealingParameters& parameters) {
+  const std::int64_t steps_before_more_gates =
+      steps_a_row_before_more_gates * std::min(rows, rows_that_add_steps);
   for (int gates = parameters.first_gates;; gates = std::min(gates * 3 / 2 + 1, parameters.most_gates)) {
     for (Annealer& chain : race.chains()) chain.add_gates(gates - chain.gates());
     const bool is_last_try = gates == parameters.most_gates;
     const std::int64_t steps = patience_for(gates, is_last_try ? parameters.steps : steps_before_more_gates);
     race.allow(steps);
     std::optional<Annealer> right = race.mend(steps);
-    if (right || is_last_try) return right;
+    const bool is_hopeless =
+        race.chains().front().wrong_rows() > std::max(rows / rows_per_hopeless_row, gates);
+    if (right || is_last_try || is_hopeless) return right;
   }
+}
+
+std::optional<Annealer> one_gate_shorter(Race& race, const Annealer& right, std::int64_t steps) {
+  const int gates = right.gates() - 1;
+  const int tries = gates <= longest_short_cascade ? tries_for_a_short_cascade : 1;
+  std::optional<Annealer> shorter;
+  for (int rank = 0; !shorter && rank < tries * racing_chains;) {
+    race.restart_from(right);
+    for (Annealer& chain : race.chains()) chain.remove_gate(rank++);
+    shorter = race.mend(patience_for(gates, steps) / tries);
+  }
+  return shorter;
 }
 
 }  // namespace
@@ -85,14 +107,12 @@ std::optional<Annealer> first_right(Race& race, const AnnealingParameters& param
 std::optional<Cascade> anneal(const GateProblem& problem, const AnnealingParameters& parameters) {
   if (!Annealer::can_hold(problem)) return std::nullopt;
   Race race(Annealer(problem, parameters.limits));
-  std::optional<Annealer> best = first_right(race, parameters);
+  std::optional<Annealer> best = first_right(race, problem.function.rows(), parameters);
   if (!best) return std::nullopt;
 
   race.allow(parameters.steps);
   while (best->gates() > parameters.fewest_gates) {
-    race.restart_from(*best);
-    for (int rank = 0; rank < racing_chains; ++rank) race.chains()[rank].remove_gate(rank);
-    std::optional<Annealer> shorter = race.mend(patience_for(best->gates() - 1, parameters.steps));
+    std::optional<Annealer> shorter = one_gate_shorter(race, *best, parameters.steps);
     if (!shorter) break;
     best = std::move(shorter);
   }

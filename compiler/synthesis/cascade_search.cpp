@@ -5,6 +5,7 @@
 #include "compiler/synthesis/cascade_search.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "compiler/synthesis/annealing.hpp"
 #include "compiler/synthesis/enumeration.hpp"
@@ -30,11 +31,24 @@ int longest_enumerated(const PartialFunction& function) {
   return function.variables() > 3 ? 3 : 4;
 }
 
+/// Whether the limits allow a gate to read each variable at all.
+bool can_be_read(const GateProblem& problem, const GateLimits& limits) {
+  return std::all_of(problem.variables.begin(), problem.variables.end(), [&](const VariableCost& variable) {
+    const int planes = std::popcount(variable.planes & ~problem.own_plane);
+    return robustness_of(1, variable.total_weight - 1) > limits.min_robustness &&
+           planes <= limits.max_reads.value_or(planes) &&
+           variable.heaviest <= limits.max_weight.value_or(variable.heaviest);
+  });
+}
+
 AnnealingParameters plan_annealing(const GateProblem& problem, const SearchParameters& parameters, int fewest,
                                    int most) {
   const std::int64_t steps =
       parameters.effort <= 0 ? quickest_steps : default_steps * (3 * std::int64_t{parameters.effort} - 2);
   const int first = std::min(3 + problem.function.rows() / rows_per_first_gate, most_first_gates);
+  // A cascade is more easily shortened to a length than found at it.
+  if (parameters.effort > 0) most = std::max(most, std::min(2 * most, first));
+  most = std::max(fewest, std::min(most, 2 * first + problem.function.rows() / 8));
   return {parameters.limits, std::clamp(first, fewest, most), most, fewest, steps};
 }
 
@@ -46,7 +60,7 @@ SearchResult find_cascade(const GateProblem& problem, const SearchParameters& pa
   if (std::optional<Gate> gate = has_witness ? std::nullopt : fit_gate(problem, parameters.limits))
     return {Cascade{std::move(*gate)}};
   if (has_witness || !parameters.limits.any()) result.lower_bound = 2;
-  if (parameters.max_gates < 2) return result;
+  if (parameters.max_gates < 2 || !can_be_read(problem, parameters.limits)) return result;
 
   int fewest = 2;
   for (int gates = 2; gates <= std::min(parameters.max_gates, longest_enumerated(problem.function));

@@ -15,7 +15,8 @@ struct SearchParameters {
 };
 
 struct SearchResult {
-  /// Nothing if the search gave up, which it does only under limits, directions or `max_gates`.
+  /// Nothing if the search gave up, which it does only under limits, directions or `max_gates`. It may be
+  /// longer than that.
   std::optional<Cascade> cascade;
   /// It is proved that no cascade over these variables has fewer gates.
   int lower_bound = 1;

@@ -11,6 +11,8 @@
 namespace cellc::synthesis {
 namespace {
 
+constexpr int deepest_search_for_a_trend = 16;
+
 int widest_read(const PlaneGraph& graph) {
   int radius = 0;
   for (const Node& node : graph.nodes) {
@@ -164,16 +166,24 @@ class NetlistBuilder {
     return add_oriented(net_for(id, std::move(formula)));
   }
 
-  /// The formula without reads of nets that do not simply rise, as far as that can be done.
-  Formula without_unruly(const Formula& formula) const {
-    std::map<Tap, Formula> parts;
-    for (const Tap& tap : formula.taps()) {
-      if (!unruly_.contains(tap.plane)) continue;
-      const Net& operand = netlist_[tap.plane];
-      if (auto part = read_through(netlist_, *operand.formula(), operand.boundary, tap.offset))
-        parts[tap] = std::move(*part);
+  /// Takes rising formulas into this one until it only rises or only falls, as far as that can be done.
+  Formula with_one_trend(Formula formula) const {
+    for (int depth = 0; depth < deepest_search_for_a_trend && trend(formula) == 0; ++depth) {
+      std::map<Tap, Formula> unruly;
+      std::map<Tap, Formula> others;
+      for (const Tap& tap : formula.taps()) {
+        const Net& operand = netlist_[tap.plane];
+        if (!operand.rising || operand.formula() == nullptr) continue;
+        std::optional<Formula> part =
+            read_through(netlist_, *operand.formula(), operand.boundary, tap.offset);
+        if (part) (unruly_.contains(tap.plane) ? unruly : others)[tap] = std::move(*part);
+      }
+      if (unruly.empty() && others.empty()) break;
+      std::optional<Formula> whole = compose(formula, unruly.empty() ? others : unruly, most_rows);
+      if (!whole) break;
+      formula = std::move(*whole);
     }
-    return parts.empty() ? formula : compose(formula, parts, most_rows).value_or(formula);
+    return formula;
   }
 
   /// As `trend_of`, but 0 if it reads an unruly net.
@@ -187,7 +197,7 @@ class NetlistBuilder {
   /// Inside a fixed point, a plane that only falls is held as its complement. One that does both gets no
   /// layer: its readers must take in its formula.
   NetId add_oriented(Net net) {
-    net.source = without_unruly(*net.formula());
+    net.source = with_one_trend(*net.formula());
     const int direction = trend(*net.formula());
     if (direction > 0) return add_solvable(std::move(net), netlist_, solver_);
     if (direction < 0 && !net.formula()->is_literal()) {
@@ -204,7 +214,7 @@ class NetlistBuilder {
     netlist_[point.iterate].rising = true;
     net_of_[fixed_point.variable] = point.iterate;
     add_scope(scopes_.inside[id]);
-    Net body = net_for(id, without_unruly(read({fixed_point.body})));
+    Net body = net_for(id, with_one_trend(read({fixed_point.body})));
     if (trend(*body.formula()) <= 0) return add_as_loop(id, fixed_point);
 
     // The body is a net of its own, so that nothing else reads it.

@@ -17,6 +17,7 @@ namespace {
 
 /// Of a weight on the variable with the widest spread. Narrower ones may have more in proportion.
 constexpr std::int64_t heaviest_slice_weight = 3;
+constexpr std::int64_t slices_to_judge_by = 4;
 
 /// The rows on which `test` gives `on` all have that result.
 struct Slice {
@@ -39,7 +40,7 @@ class Peeler {
     std::vector<Slice> slices;
     while (!rest_is_alike()) {
       check_interrupt();
-      if (static_cast<int>(slices.size()) >= parameters_.max_gates) return std::nullopt;
+      if (is_hopeless(std::ssize(slices))) return std::nullopt;
       std::optional<Slice> slice = largest_slice();
       if (!slice) return std::nullopt;
       std::erase_if(left_, [&](int row) { return (sum_on(slice->test, row) > 0) == slice->on; });
@@ -56,6 +57,15 @@ class Peeler {
  private:
   std::int64_t sum_on(const Gate& gate, int row) const {
     return weighted_sum(gate.weights, function_.row(row)) + gate.bias;
+  }
+
+  /// Whether the gates that are allowed would leave most rows uncut, if their slices were like those so far.
+  bool is_hopeless(std::int64_t slices) const {
+    const std::int64_t cut = function_.rows() - std::ssize(left_);
+    const auto on = std::count_if(left_.begin(), left_.end(), [&](int row) { return function_.is_on(row); });
+    const std::int64_t to_cut = std::min(on, std::ssize(left_) - on);
+    return slices >= parameters_.max_gates ||
+           (slices >= slices_to_judge_by && 2 * cut * parameters_.max_gates < to_cut * slices);
   }
 
   bool rest_is_alike() const {

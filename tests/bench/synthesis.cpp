@@ -12,6 +12,7 @@
 #include <functional>
 #include <map>
 #include <random>
+#include <set>
 
 #include "compiler/scheduling/compile.hpp"
 #include "runtime/network/analysis.hpp"
@@ -27,7 +28,22 @@ struct Family {
   int usual_count = 0;
   std::function<Rule(unsigned code, Random& random)> member;
   CompileOptions options;
+  /// When the family is gone through whole, how many of its rules this one stands for.
+  std::function<int(unsigned code)> multiplicity = [](unsigned) { return 1; };
 };
+
+/// Negating the result, the centre or all the neighbours leaves the fewest layers as they are. The least code
+/// of each class stands for the class.
+int life_like_class_size(unsigned code) {
+  unsigned reversed = 0;
+  for (unsigned bit = 0; bit < 18; ++bit) reversed |= (code >> bit & 1U) << (17 - bit);
+  std::set<unsigned> members;
+  for (const unsigned turned : {code, reversed}) {
+    const unsigned swapped = turned >> 9U | (turned & 511U) << 9U;
+    members.insert({turned, swapped, turned ^ 0x3FFFFU, swapped ^ 0x3FFFFU});
+  }
+  return *members.begin() == code ? static_cast<int>(members.size()) : 0;
+}
 
 std::vector<Family> families() {
   const auto map = [](unsigned, Random& random) { return one_step_of(random_map_string(random)); };
@@ -35,8 +51,12 @@ std::vector<Family> families() {
       {"elementary", 256, 256, [](unsigned code, Random&) { return one_step_of(fmt::format("W{}", code)); }},
       {"four-planes", 1 << 16, 1000,
        [](unsigned code, Random&) { return rule_from_text(four_plane_text(code)); }},
-      {"life-like", 1 << 18, 1000,
-       [](unsigned code, Random&) { return one_step_of(life_like_string(code)); }},
+      {"life-like",
+       1 << 18,
+       1000,
+       [](unsigned code, Random&) { return one_step_of(life_like_string(code)); },
+       {},
+       life_like_class_size},
       {"larger-than-life", 0, 100,
        [](unsigned, Random& random) { return one_step_of(random_larger_than_life_string(random)); }},
       {"hensel", 0, 20, [](unsigned, Random& random) { return one_step_of(random_hensel_string(random)); }},
@@ -59,14 +79,16 @@ void measure(const Family& family, int count, std::uint64_t seed) {
   double total_time = 0;
   double worst_time = 0;
   for (int i = 0; i < count; ++i) {
+    const int times = is_whole ? family.multiplicity(i) : 1;
+    if (times == 0) continue;
     const std::clock_t start = std::clock();
     const Network network =
         compile(family.member(is_whole ? i : random.below(family.size), random), family.options);
     const double milliseconds = 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-    total_time += milliseconds;
+    total_time += times * milliseconds;
     worst_time = std::max(worst_time, milliseconds);
-    ++rules_by_layers[network.layers.size()];
-    minimal += find_note<bool>(network.notes, "minimal").value() ? 1 : 0;
+    rules_by_layers[network.layers.size()] += times;
+    minimal += find_note<bool>(network.notes, "minimal").value() ? times : 0;
     weakest.push_back(1);
     for (const Layer& layer : network.layers)
       weakest.back() = std::min(weakest.back(), robustness(layer, noted_margin(layer).value()));
