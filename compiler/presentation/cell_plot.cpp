@@ -12,7 +12,7 @@
 namespace cellc {
 namespace {
 
-constexpr int plot_left = 170;
+constexpr int plot_left = 200;
 constexpr int plot_width = 700;
 constexpr int plot_top = 34;
 constexpr int lane_gap = 18;
@@ -30,6 +30,22 @@ double end_of(const CellTrace& trace) {
   return trace.times.back() > 0 ? trace.times.back() : 1;
 }
 
+double x_of(const CellTrace& trace, double time) {
+  return plot_left + plot_width * time / end_of(trace);
+}
+
+/// A path round the times at which the state is above zero.
+std::string times_on(const CellTrace& trace, const LayerTrace& layer, int top, int height) {
+  std::string path;
+  for (std::size_t i = 0; i < trace.times.size(); ++i) {
+    const bool was_on = i > 0 && layer.states[i - 1] > 0;
+    const bool is_on = layer.states[i] > 0 && i + 1 < trace.times.size();
+    if (is_on && !was_on) path += fmt::format("M{:.1f} {}v{}", x_of(trace, trace.times[i]), top, height);
+    if (was_on && !is_on) path += fmt::format("H{:.1f}V{}z", x_of(trace, trace.times[i]), top);
+  }
+  return path;
+}
+
 std::string time_axis(const CellTrace& trace, int bottom) {
   const double step = std::max(round_step(end_of(trace) / 10), trace.clock == "time" ? 0.0 : 1.0);
   std::string svg;
@@ -37,7 +53,7 @@ std::string time_axis(const CellTrace& trace, int bottom) {
     svg += fmt::format(
         R"(<path d="M{0:.1f} {1}V{2}" stroke="#dde2e8"/><text x="{0:.1f}" y="{3}" text-anchor="middle">{4:.10g}</text>)"
         "\n",
-        plot_left + plot_width * tick * step / end_of(trace), plot_top, bottom, bottom + 16, tick * step);
+        x_of(trace, tick * step), plot_top, bottom, bottom + 16, tick * step);
   }
   return svg + fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)"
                            "\n",
@@ -55,16 +71,15 @@ std::string plot_lane(const CellTrace& trace, std::size_t index, int top, int he
 
   std::string path;
   for (std::size_t i = 0; i < trace.times.size(); ++i) {
-    const bool is_level = i > 0 && i + 1 < trace.times.size() && layer.states[i - 1] == layer.states[i] &&
-                          layer.states[i + 1] == layer.states[i];
-    if (is_level) continue;
+    const auto tenths = [&](std::size_t at) { return std::lround(10 * y_of(layer.states[at])); };
+    if (i > 0 && i + 1 < trace.times.size() && tenths(i - 1) == tenths(i) && tenths(i + 1) == tenths(i))
+      continue;
     const bool holds = i > 0 && trace.clock != "time";
     path += fmt::format("{}{:.1f}{}{:.1f}",
                         i == 0  ? 'M'
                         : holds ? 'H'
                                 : ' ',
-                        plot_left + plot_width * trace.times[i] / end_of(trace), holds ? 'V' : ',',
-                        y_of(layer.states[i]));
+                        x_of(trace, trace.times[i]), holds ? 'V' : ',', y_of(layer.states[i]));
   }
   const char* colour = colours[index % colours.size()];
   std::string svg =
@@ -73,7 +88,9 @@ std::string plot_lane(const CellTrace& trace, std::size_t index, int top, int he
   svg += fmt::format(R"(<rect x="{}" y="{}" width="{}" height="{}" fill="none" stroke="#c5ccd6"/>)",
                      plot_left, top, plot_width, height);
   svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="end" font-size="13" fill="{}">{}</text>)",
-                     plot_left - 36, top + height / 2 + 4, colour, markup_label(layer.name, 17));
+                     plot_left - 36, top + height / 2 + 4, colour, markup_label(layer.name, 20));
+  svg +=
+      fmt::format(R"(<path d="{}" fill="{}" opacity=".13"/>)", times_on(trace, layer, top, height), colour);
   for (const double mark : {high, low}) {
     svg += fmt::format(R"(<text x="{}" y="{:.1f}" text-anchor="end" font-size="10">{:.3g}</text>)",
                        plot_left - 6, y_of(mark) + 3, mark);
@@ -102,7 +119,7 @@ std::string plot_as_svg(const CellTrace& trace) {
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {1}" width="{0}" height="{1}" font-family="sans-serif" )"
       R"(font-size="12" fill="#39424e"><rect width="{0}" height="{1}" fill="#fff"/>)"
       "\n"
-      R"(<text x="{2}" y="18">The states of the cell in column {3}, row {4}. In the shaded bands it is not saturated.</text>)"
+      R"(<text x="{2}" y="18">The states of the cell in column {3}, row {4}. It is on where tinted, and unsaturated in the gray band.</text>)"
       "\n",
       plot_left + plot_width + 30, bottom + 44, plot_left, trace.cell.dx, trace.cell.dy);
   svg += time_axis(trace, bottom);

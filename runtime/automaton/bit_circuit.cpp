@@ -16,13 +16,7 @@ unsigned table_over(unsigned table, const std::array<Signal, 3>& operands,
     values[i] = (operands[i].is_constant() ? 0 : columns[place - variables.begin()]) ^
                 (operands[i].inverted ? 0xFF : 0);
   }
-  unsigned result = 0;
-  for (unsigned row = 0; row < 8; ++row) {
-    const unsigned index =
-        (values[0] >> row & 1U) | (values[1] >> row & 1U) << 1U | (values[2] >> row & 1U) << 2U;
-    result |= (table >> index & 1U) << row;
-  }
-  return result;
+  return apply_gate(table, values) & 0xFFU;
 }
 
 /// Different, in falling order, and with constants in the places that are left.

@@ -31,8 +31,20 @@ constexpr std::uint8_t first = 0xAA;
 constexpr std::uint8_t any = 0xFE;
 constexpr std::uint8_t parity = 0x96;
 constexpr std::uint8_t majority = 0xE8;
-constexpr std::uint8_t choice = 0xCA;  ///< The second operand where the third is on, else the first.
+constexpr std::uint8_t choice = 0xCA;   ///< The second operand where the third is on, else the first.
+constexpr std::uint8_t xor_and = 0x6A;  ///< The first operand, flipped where both others are on.
 }  // namespace tables
+
+/// A gate on each bit of its operands.
+template <typename Bits>
+Bits apply_gate(unsigned table, const std::array<Bits, 3>& operands) {
+  Bits value{};
+  for (unsigned row = 0; row < 8; ++row) {
+    const auto literal = [&](unsigned i) { return (row >> i & 1U) != 0 ? operands[i] : ~operands[i]; };
+    if ((table >> row & 1U) != 0) value |= literal(0) & literal(1) & literal(2);
+  }
+  return value;
+}
 
 /// The source of a load that is off in every cell.
 constexpr int blank_source = -1;

@@ -2,6 +2,7 @@
 // that lies in a straight enough line, and a queue of changed words follows what winds, at a cost that is its
 // length. Along a row, a whole run of open cells is crossed at once.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <mutex>
 #include <utility>
@@ -24,37 +25,46 @@ namespace cellc::bitwise::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using cellc::HWY_NAMESPACE::for_each_vector;
 using Word = BitPlane::Word;
-using OneWord = hn::CappedTag<Word, 1>;
+
+// These take a word, or a vector of them, whose operators Highway defines alike.
+
+HWY_INLINE Word shift_right(Word cells, int distance) {
+  return cells >> distance;
+}
+
+template <typename V>
+HWY_INLINE V shift_right(V cells, int distance) {
+  return hn::ShiftRightSame(cells, distance);
+}
 
 /// Spreads `cells` to the east within each word. The carry of an addition runs through a run of open cells.
 template <typename V>
 HWY_INLINE V spread_east(V cells, V open) {
-  const V start = hn::And(hn::Add(cells, cells), open);
-  return hn::OrAnd(cells, hn::Or(hn::Xor(hn::Add(open, start), open), start), open);
+  const V start = (cells + cells) & open;
+  return cells | ((((open + start) ^ open) | start) & open);
 }
 
 /// No carry runs west, so this doubles its stride instead.
 template <int Stride = 1, typename V>
 HWY_INLINE V spread_west(V cells, V open) {
-  cells = hn::OrAnd(cells, hn::ShiftRight<Stride>(cells), open);
+  cells = cells | (shift_right(cells, Stride) & open);
   if constexpr (Stride == 32) {
     return cells;
   } else {
-    return spread_west<2 * Stride>(cells, hn::And(open, hn::ShiftRight<Stride>(open)));
+    return spread_west<2 * Stride>(cells, open & shift_right(open, Stride));
   }
 }
 
-template <bool East, typename D>
-HWY_INLINE void spread_in_words(D d, Word* cells, const Word* open, Word entering = 0) {
-  const auto before = hn::Or(hn::LoadU(d, cells), hn::Set(d, entering));
-  const auto gate = hn::LoadU(d, open);
-  hn::StoreU(East ? spread_east(before, gate) : spread_west(before, gate), d, cells);
+template <bool East, typename V>
+HWY_INLINE V spread_in_words(V cells, V open) {
+  return East ? spread_east(cells, open) : spread_west(cells, open);
 }
 
 template <bool East>
 void spread_along_row(Word* row, const Word* open, std::size_t words) {
-  for_each_vector<Word>(words,
-                        [&](auto d, std::size_t i) HWY_ATTR { spread_in_words<East>(d, row + i, open + i); });
+  for_each_vector<Word>(words, [&](auto d, std::size_t i) HWY_ATTR {
+    hn::StoreU(spread_in_words<East>(hn::LoadU(d, row + i), hn::LoadU(d, open + i)), d, row + i);
+  });
   // Then from word to word, in the direction of travel.
   for_each_vector<Word>(words - 1, [&](auto d, std::size_t done) HWY_ATTR {
     const std::size_t lanes = hn::Lanes(d);
@@ -66,128 +76,198 @@ void spread_along_row(Word* row, const Word* open, std::size_t words) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       const std::size_t i = East ? first + lane : first + lanes - 1 - lane;
       const Word cell = (East ? row[i - 1] >> 63U : row[i + 1] << 63U) & open[i] & ~row[i];
-      if (cell != 0) spread_in_words<East>(OneWord(), row + i, open + i, cell);
+      if (cell != 0) row[i] |= spread_in_words<East>(cell, open[i]);
     }
   });
 }
 
-/// Turns on the open cells of `row` whose cell `dx` to the east in `from` is on.
-void spread_between_rows(const Word* from, int dx, const Word* open, std::size_t words, Word* row) {
-  const auto add = [&](std::size_t source, std::size_t target, std::size_t count, int right) HWY_ATTR {
-    for_each_vector<Word>(count, [&](auto d, std::size_t i) HWY_ATTR {
-      const auto cells = hn::LoadU(d, from + source + i);
-      const auto moved = right > 0 ? hn::ShiftRightSame(cells, right) : hn::ShiftLeftSame(cells, -right);
-      hn::StoreU(hn::OrAnd(hn::LoadU(d, row + target + i), moved, hn::LoadU(d, open + target + i)), d,
-                 row + target + i);
-    });
-  };
-  add(0, 0, words, dx);
-  if (dx > 0) add(1, 0, words - 1, dx - 64);
-  if (dx < 0) add(0, 1, words - 1, dx + 64);
-}
+constexpr Word word_ends = Word{1} << 63U | 1U;
+
+/// Cells of one word that have just turned on.
+struct Gain {
+  int column;
+  int y;
+  Word cells;
+};
+
+/// The moves to the neighbours in one row that share a gate. A mask is on if its move exists.
+struct Fan {
+  int dy = 0;  ///< From the source to the target.
+  const Word* gate = nullptr;
+  Word westwards = 0;
+  Word straight = 0;
+  Word eastwards = 0;
+};
 
 /// Floods the rows from `top` to before `bottom`, and touches no others.
 class RowsFlood {
  public:
   RowsFlood(BitPlane& reached, std::span<const Move> moves, int top, int bottom)
-      : reached_(reached),
-        moves_(moves),
-        top_(top),
-        bottom_(bottom),
-        words_(reached.words_per_row()),
-        is_queued_(static_cast<std::size_t>(bottom - top) * words_) {
+      : reached_(reached), moves_(moves), top_(top), bottom_(bottom), words_(reached.words_per_row()) {
     for (const Move& move : moves) {
-      if (move.from == Offset{-1, 0}) open_eastwards_ = move.gate;
-      if (move.from == Offset{1, 0}) open_westwards_ = move.gate;
+      if (move.from == Offset{-1, 0}) open_eastwards_ = move.gate->row(0);
+      if (move.from == Offset{1, 0}) open_westwards_ = move.gate->row(0);
+      if (move.from.radius() > 1) leaps_ = true;
+      if (move.from.radius() == 1 && move.from.dy != 0) add_to_fan(move);
     }
   }
 
-  /// Afterwards only words that changed on the way up may have moves left, unless some move leaps along its
-  /// row.
+  /// Afterwards only cells in the queue may have moves left.
   void sweep() {
-    const bool leaps = std::any_of(moves_.begin(), moves_.end(), [](const Move& move) {
-      return move.from.dy == 0 && std::abs(move.from.dx) > 1;
-    });
     for (int y = top_; y < bottom_; ++y) sweep_row(y, true);
-    std::vector<Word> before(words_);
     for (int y = bottom_ - 1; y >= top_; --y) {
-      if (!leaps) std::copy_n(reached_.row(y), words_, before.begin());
       sweep_row(y, false);
-      if (std::equal(before.begin(), before.end(), reached_.row(y))) continue;
-      for (int column = 0; column < words_; ++column) {
-        if (before[column] != reached_.row(y)[column]) enqueue(column, y);
+      for (const Move& move : moves_) {
+        if (move.from.dy < 0 || (move.from.dy == 0 && std::abs(move.from.dx) > 1))
+          move_row<true>(move, y - move.from.dy);
       }
     }
   }
 
-  void enqueue(int column, int y) {
-    if (std::exchange(is_queued_[(y - top_) * words_ + column], true)) return;
-    queue_.push_back({column, y});
+  /// Makes one move into row `y`, and if `Queues`, notes what that gains.
+  template <bool Queues>
+  void move_row(const Move& move, int y) {
+    if (!holds_row(y) || !holds_row(y + move.from.dy)) return;
+    const Word* from = reached_.row(y + move.from.dy);
+    const Word* open = move.gate->row(y);
+    Word* row = reached_.row(y);
+    const auto add = [&](std::size_t source, std::size_t target, std::size_t count, int right) HWY_ATTR {
+      for_each_vector<Word>(count, [&](auto d, std::size_t i) HWY_ATTR {
+        const auto cells = hn::LoadU(d, from + source + i);
+        const auto moved = right > 0 ? hn::ShiftRightSame(cells, right) : hn::ShiftLeftSame(cells, -right);
+        const auto before = hn::LoadU(d, row + target + i);
+        const auto gained = hn::AndNot(before, hn::And(moved, hn::LoadU(d, open + target + i)));
+        hn::StoreU(hn::Or(before, gained), d, row + target + i);
+        if (!Queues || hn::AllTrue(d, hn::Eq(gained, hn::Zero(d)))) return;
+        std::array<Word, 64> lanes;
+        hn::StoreU(gained, d, lanes.data());
+        make_room(hn::Lanes(d));
+        for (std::size_t lane = 0; lane < hn::Lanes(d); ++lane)
+          note({static_cast<int>(target + i + lane), y, lanes[lane]});
+      });
+    };
+    const int dx = move.from.dx;
+    add(0, 0, words_, dx);
+    if (dx > 0) add(1, 0, words_ - 1, dx - 64);
+    if (dx < 0) add(0, 1, words_ - 1, dx + 64);
   }
 
   void drain() {
-    std::vector<Place> wave;
-    for (int waves = 1; !queue_.empty(); ++waves) {
+    std::vector<Gain> wave;
+    for (unsigned waves = 1; queued_ > 0; ++waves) {
       wave.swap(queue_);
-      queue_.clear();
-      for (const Place place : wave) spread_from(place.column, place.y);
+      for (const Gain& gain : std::span(wave).first(std::exchange(queued_, 0))) spread_from(gain);
+      if (queued_ == 1) run_ahead(queue_[0]);
       if (waves % 1024 == 0) check_interrupt();
     }
   }
 
  private:
-  struct Place {
-    int column;
-    int y;
-  };
+  bool holds_row(int y) const { return top_ <= y && y < bottom_; }
+
+  void add_to_fan(const Move& move) {
+    auto fan = std::find_if(fans_.begin(), fans_.end(), [&](const Fan& each) {
+      return each.dy == -move.from.dy && each.gate == move.gate->row(0);
+    });
+    if (fan == fans_.end()) fan = fans_.insert(fan, {-move.from.dy, move.gate->row(0)});
+    (move.from.dx > 0 ? fan->westwards : move.from.dx < 0 ? fan->eastwards : fan->straight) = ~Word{0};
+  }
 
   void sweep_row(int y, bool downwards) {
-    Word* row = reached_.row(y);
     for (const Move& move : moves_) {
-      const int source = y + move.from.dy;
-      if (source < top_ || source >= bottom_ || (downwards ? source >= y : source <= y)) continue;
-      spread_between_rows(reached_.row(source), move.from.dx, move.gate->row(y), words_, row);
+      if (downwards ? move.from.dy < 0 : move.from.dy > 0) move_row<false>(move, y);
     }
-    if (open_eastwards_ != nullptr) spread_along_row<true>(row, open_eastwards_->row(y), words_);
-    if (open_westwards_ != nullptr) spread_along_row<false>(row, open_westwards_->row(y), words_);
+    const std::ptrdiff_t start = std::ptrdiff_t{y} * words_;
+    if (open_eastwards_ != nullptr) spread_along_row<true>(reached_.row(y), open_eastwards_ + start, words_);
+    if (open_westwards_ != nullptr) spread_along_row<false>(reached_.row(y), open_westwards_ + start, words_);
   }
 
-  HWY_INLINE void offer(int column, int y, Word cells, const BitPlane& gate) {
-    const Word gained = cells & gate.row(y)[column] & ~reached_.row(y)[column];
-    if (gained == 0) return;
-    reached_.row(y)[column] |= gained;
-    enqueue(column, y);
+  HWY_INLINE void make_room(std::size_t count) {
+    if (queued_ + count > queue_.size()) queue_.resize(2 * (queued_ + count));
   }
 
-  HWY_INLINE void spread_from(int column, int y) {
-    Word& word = reached_.row(y)[column];
-    if (open_eastwards_ != nullptr && (word << 1U & open_eastwards_->row(y)[column] & ~word) != 0) {
-      spread_in_words<true>(OneWord(), &word, open_eastwards_->row(y) + column);
+  /// It has no branch, since in a maze none could be predicted.
+  HWY_INLINE void note(Gain gain) {
+    queue_[queued_] = gain;
+    queued_ += gain.cells != 0 ? 1 : 0;
+  }
+
+  HWY_INLINE void offer(Gain gain, const Word* gate) {
+    const std::ptrdiff_t index = std::ptrdiff_t{gain.y} * words_ + gain.column;
+    gain.cells &= gate[index] & ~cells_[index];
+    cells_[index] |= gain.cells;
+    note(gain);
+  }
+
+  /// A lone front waits on memory at every step. In an upright corridor the next steps are easy to guess, and
+  /// only those with an opening beside them need the queue.
+  void run_ahead(Gain front) {
+    for (const Fan& fan : fans_) {
+      for (Gain gain = front; holds_row(gain.y += fan.dy);) {
+        const std::ptrdiff_t index = std::ptrdiff_t{gain.y} * words_ + gain.column;
+        gain.cells &= fan.straight & fan.gate[index] & ~cells_[index];
+        if (gain.cells == 0) break;
+        cells_[index] |= gain.cells;
+        if (!may_turn(gain)) continue;
+        make_room(1);
+        note(gain);
+      }
     }
-    if (open_westwards_ != nullptr && (word >> 1U & open_westwards_->row(y)[column] & ~word) != 0) {
-      spread_in_words<false>(OneWord(), &word, open_westwards_->row(y) + column);
+  }
+
+  /// Whether a move other than straight up or down might gain from these cells.
+  HWY_INLINE bool may_turn(Gain gain) const {
+    if (leaps_ || (gain.cells & word_ends) != 0 || gain.y <= top_ || gain.y + 1 >= bottom_) return true;
+    const std::ptrdiff_t index = std::ptrdiff_t{gain.y} * words_ + gain.column;
+    const auto open_at = [&](const Word* gate, std::ptrdiff_t at) {
+      return gate == nullptr ? 0 : gate[at] & ~cells_[at];
+    };
+    Word open = open_at(open_eastwards_, index) | open_at(open_westwards_, index);
+    for (const Fan& fan : fans_) {
+      if ((fan.westwards | fan.eastwards) != 0) open |= open_at(fan.gate, index + fan.dy * words_);
     }
-    is_queued_[(y - top_) * words_ + column] = false;
-    const Word cells = word;
+    return (open & (gain.cells << 1U | gain.cells >> 1U)) != 0;
+  }
+
+  HWY_INLINE void spread_from(Gain gain) {
+    const int column = gain.column;
+    const std::ptrdiff_t index = std::ptrdiff_t{gain.y} * words_ + column;
+    Word cells = gain.cells;
+    if (open_eastwards_ != nullptr) cells = spread_east(cells, open_eastwards_[index] & ~cells_[index]);
+    if (open_westwards_ != nullptr) cells |= spread_west(gain.cells, open_westwards_[index] & ~cells_[index]);
+    cells_[index] |= cells;
+
+    make_room(3 * moves_.size());
+    for (const Fan& fan : fans_) {
+      const Word moved =
+          (cells >> 1U & fan.westwards) | (cells & fan.straight) | (cells << 1U & fan.eastwards);
+      if (holds_row(gain.y + fan.dy)) offer({column, gain.y + fan.dy, moved}, fan.gate);
+    }
+    // What is left are moves that leap, or that leave the word.
+    if (!leaps_ && (cells & word_ends) == 0) return;
     for (const Move& move : moves_) {
       const int dx = move.from.dx;
-      const int target = y - move.from.dy;
-      if (target < top_ || target >= bottom_) continue;
-      offer(column, target, dx >= 0 ? cells >> dx : cells << -dx, *move.gate);
-      if (dx > 0 && column > 0) offer(column - 1, target, cells << (64 - dx), *move.gate);
-      if (dx < 0 && column + 1 < words_) offer(column + 1, target, cells >> (64 + dx), *move.gate);
+      const int y = gain.y - move.from.dy;
+      if (!holds_row(y)) continue;
+      const Word* gate = move.gate->row(0);
+      if (leaps_) offer({column, y, dx >= 0 ? cells >> dx : cells << -dx}, gate);
+      if (dx > 0 && column > 0) offer({column - 1, y, cells << (64 - dx)}, gate);
+      if (dx < 0 && column + 1 < words_) offer({column + 1, y, cells >> (64 + dx)}, gate);
     }
   }
 
   BitPlane& reached_;
+  Word* cells_ = reached_.row(0);
   std::span<const Move> moves_;
   int top_;
   int bottom_;
   int words_;
-  const BitPlane* open_eastwards_ = nullptr;
-  const BitPlane* open_westwards_ = nullptr;
-  std::vector<char8_t> is_queued_;  ///< Unlike plain bytes, these cannot alias the other members.
-  std::vector<Place> queue_;
+  const Word* open_eastwards_ = nullptr;
+  const Word* open_westwards_ = nullptr;
+  std::vector<Fan> fans_;
+  bool leaps_ = false;  ///< Some move goes further than a neighbour.
+  std::vector<Gain> queue_;
+  std::uint32_t queued_ = 0;  ///< Of another type than a word, so that writing cells cannot alias it.
 };
 
 /// Each thread floods a band of its own, and then the queue carries on from the seams.
@@ -206,8 +286,8 @@ void flood_plane(BitPlane& reached, std::span<const Move> moves) {
   for (const Move& move : moves) reach = std::max(reach, std::abs(move.from.dy));
   RowsFlood whole(reached, moves, 0, reached.height());
   for (const int seam : seams) {
-    for (int y = std::max(seam - reach, 0); y < std::min(seam + reach, reached.height()); ++y) {
-      for (int column = 0; column < reached.words_per_row(); ++column) whole.enqueue(column, y);
+    for (int y = seam - reach; y < seam + reach; ++y) {
+      for (const Move& move : moves) whole.move_row<true>(move, y);
     }
   }
   whole.drain();

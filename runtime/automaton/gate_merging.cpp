@@ -30,14 +30,8 @@ SmallTable table_of_cone(const Circuit& circuit, const Cone& cone) {
       operands[i] =
           values[std::find(known.begin(), known.end(), op.operands[i].below(gate->dy)) - known.begin()];
     }
-    SmallTable value = 0;
-    for (int row = 0; row < 8; ++row) {
-      SmallTable match = (op.table >> row & 1) != 0 ? ~SmallTable{0} : 0;
-      for (int i = 0; i < 3; ++i) match &= (row >> i & 1) != 0 ? operands[i] : ~operands[i];
-      value |= match;
-    }
     known.push_back(*gate);
-    values.push_back(value);
+    values.push_back(apply_gate(op.table, operands));
   }
   return values.back();
 }

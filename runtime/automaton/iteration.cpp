@@ -74,8 +74,7 @@ void Iteration::sweep(const StripProgram& program, std::vector<BitPlane>& state,
 }
 
 std::int64_t Iteration::advance_dense(std::vector<BitPlane>& state, PlaneTable& sources, std::int64_t most) {
-  // A light rule waits on memory unless each sweep does several passes.
-  const int depth = words_ < 1024 ? 1 : std::clamp(64 / (one_pass_.operations() + 1), 1, 8);
+  const int depth = words_ < 1024 ? 1 : one_pass_.passes_to_a_sweep();
   const std::int64_t sweeps = std::min(most / depth, most_sweeps_unchecked);
   if (sweeps > 0 && depth > 1 && !several_passes_) several_passes_.emplace(unroll(depth), size_);
   for (std::int64_t i = 0; i < sweeps; ++i) sweep(depth > 1 ? *several_passes_ : one_pass_, state, sources);

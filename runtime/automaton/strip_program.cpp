@@ -15,7 +15,11 @@ namespace cellc::bitwise {
 namespace {
 
 constexpr int cache_line_words = 8;
-constexpr int strip_words = 256;
+/// A light program's strips should stay in the first cache. A heavy one's never can, and longer ones save
+/// calls.
+constexpr int light_strip_words = 256;
+constexpr int heavy_strip_words = 512;
+constexpr std::size_t most_light_operations = 80;
 
 constexpr std::size_t whole_lines(std::size_t words) {
   return (words + cache_line_words - 1) / cache_line_words * cache_line_words;
@@ -159,9 +163,15 @@ StripProgram::StripProgram(Formula formula, Size size) : formula_(std::move(form
 
   const int words = (size.width + BitPlane::word_bits - 1) / BitPlane::word_bits;
   const int stride = words < 2 * cache_line_words ? words : static_cast<int>(whole_lines(words));
+  const int strip_words = order_.size() > most_light_operations ? heavy_strip_words : light_strip_words;
   shape_ = {size.width, stride, std::clamp(strip_words / stride, 1, size.height + run_up_),
             formula_.circuit.boundary()};
   plan_memory();
+  if (words >= fewest_box_rule_words && order_.size() > 2) box_rule_ = as_box_rule(formula_);
+}
+
+int StripProgram::passes_to_a_sweep() const {
+  return box_rule_ ? 1 : std::clamp(64 / static_cast<int>(order_.size() + 1), 1, 8);
 }
 
 void StripProgram::plan_rows() {
@@ -221,7 +231,13 @@ void StripProgram::plan_memory() {
 }
 
 void StripProgram::run(const PlaneTable& sources, std::span<BitPlane> outputs) const {
-  const double row_nanoseconds = 0.06 * shape_.stride * (operations() + 4);
+  if (box_rule_) {
+    return share_in_bands(size_.height, 0.5 * shape_.stride, [&](int top, int bottom) {
+      run_box_rule(*box_rule_, *sources[box_rule_->source], top, bottom, outputs[0]);
+      check_interrupt();
+    });
+  }
+  const double row_nanoseconds = 0.08 * shape_.stride * static_cast<double>(order_.size() + 6);
   share_in_bands(size_.height, row_nanoseconds,
                  [&](int top, int bottom) { Band(*this, sources).run(top, bottom, outputs); });
 }

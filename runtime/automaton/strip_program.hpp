@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/automaton/box_rule.hpp"
 #include "runtime/automaton/gate_merging.hpp"
 #include "runtime/automaton/word_kernels.hpp"
 
@@ -14,7 +15,9 @@ class StripProgram {
  public:
   StripProgram(Formula formula, Size size);
 
-  int operations() const { return static_cast<int>(order_.size()); }
+  /// How many copies of the formula, one after another, a sweep must do to keep the processor as busy as the
+  /// memory.
+  int passes_to_a_sweep() const;
 
   /// Overwrites `outputs`, which are none of the planes that it reads. Large grids are shared among threads.
   void run(const PlaneTable& sources, std::span<BitPlane> outputs) const;
@@ -34,9 +37,10 @@ class StripProgram {
 
   Formula formula_;
   Size size_;
-  std::vector<int> order_;    ///< The operations that the outputs need.
-  std::vector<Lines> lines_;  ///< For every operation.
-  int run_up_ = 0;            ///< Rows to work through before the first that is wanted.
+  std::optional<BoxRule> box_rule_;  ///< If there is one, it runs in place of the operations.
+  std::vector<int> order_;           ///< The operations that the outputs need.
+  std::vector<Lines> lines_;         ///< For every operation.
+  int run_up_ = 0;                   ///< Rows to work through before the first that is wanted.
   RowShape shape_;
   std::size_t workspace_words_ = 0;
 };

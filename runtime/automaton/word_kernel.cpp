@@ -8,41 +8,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "runtime/automaton/gates-inl.hpp"
 #include "runtime/grid/lanes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cellc::bitwise::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<Word, block_words / 4>;
-using Words = hn::Vec<Tag>;
-
-/// Any function of two operands.
-template <unsigned Table>
-HWY_INLINE Words apply_two(Words a, Words b) {
-  if constexpr (Table % 2 == 1) return hn::Not(apply_two<Table ^ 15U>(a, b));
-  if constexpr (Table == 2) return hn::AndNot(b, a);
-  if constexpr (Table == 4) return hn::AndNot(a, b);
-  if constexpr (Table == 6) return hn::Xor(a, b);
-  if constexpr (Table == 8) return hn::And(a, b);
-  if constexpr (Table == 10) return a;
-  if constexpr (Table == 12) return b;
-  return Table == 14 ? hn::Or(a, b) : hn::Zero(Tag());
-}
-
-template <unsigned Table>
-HWY_INLINE Words apply_three(Words a, Words b, Words c) {
-  constexpr unsigned off = Table % 16;
-  constexpr unsigned on = Table / 16;
-  if constexpr (off == on) return apply_two<off>(a, b);
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  return Words{_mm512_ternarylogic_epi64(c.raw, b.raw, a.raw, Table)};  // Highway has no word for it.
-#else
-  if constexpr (on == 0) return hn::AndNot(c, apply_two<off>(a, b));
-  if constexpr (on == 15) return hn::Or(c, apply_two<off>(a, b));
-  return hn::Xor(apply_two<off>(a, b), hn::And(c, apply_two<off ^ on>(a, b)));
-#endif
-}
 
 /// Calls `step(index)` for each vector of the rows, four at a time.
 template <typename Step>

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/grid/geometry.hpp"
+#include "runtime/grid/zeroed_allocator.hpp"
 
 namespace cellc {
 
@@ -47,7 +48,7 @@ class BitPlane {
  private:
   Size size_;
   int words_per_row_ = 0;
-  std::vector<Word> words_;
+  std::vector<Word, ZeroedAllocator<Word>> words_;
 };
 
 /// One analog value for each cell, row after row: +1 is on (dark) and -1 is off.

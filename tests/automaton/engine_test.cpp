@@ -2,6 +2,10 @@
 
 #include <tbb/global_control.h>
 
+#include <bit>
+
+#include "runtime/automaton/flood.hpp"
+#include "runtime/automaton/opened_loop.hpp"
 #include "runtime/grid/test_images.hpp"
 #include "runtime/support/error.hpp"
 #include "tests/automaton/plain_graph.hpp"
@@ -197,6 +201,75 @@ TEST_CASE("random graphs give what a plain run gives") {
       graph.check_against_plain_run(first, noise_image(size, random.uniform(), random));
     }
   });
+}
+
+TEST_CASE("any rule on a cell and its count of neighbours gives what a plain run gives") {
+  Random random(4);
+  on_each_vector_target([&] {
+    for (const Boundary boundary : all_boundaries) {
+      for (const Size size : {Size{513, 1}, Size{576, 2}, Size{1024, 5}, Size{1100, 7}}) {
+        TestGraph graph(boundary);
+        std::vector<Tap> taps = {{0}};
+        for (const Offset offset : eight_neighbours) taps.push_back({0, offset});
+        const std::uint64_t cases = random.bits() >> (44 + 4 * random.below(4)) & ~std::uint64_t{0}
+                                                                                      << 4 * random.below(3);
+        graph.output(graph.add_local(taps, TruthTable::of(9, [&](std::size_t row) {
+                                       return (cases >> (2 * std::popcount(row) + row % 2) & 1U) != 0;
+                                     })));
+        // From thin at one end to dense at the other, so that every count occurs.
+        BitPlane cells(size);
+        for (int i = 0; i < size.cells(); ++i)
+          cells.set(i % size.width, i / size.width, random.chance((i % size.width + 20) % 100 / 99.0));
+        graph.check_against_plain_run(cells, cells);
+      }
+    }
+  });
+}
+
+TEST_CASE("an opened loop can be taken on in parts") {
+  const BitPlane start = with_cells({10, 10}, {0, 0}, glider);
+  const TestGraph graph = life_for(100, Boundary::wrap());
+  const OpenedLoop opened = open_loop(graph, last_loop(graph).value(), 4);
+  std::vector<Plane> position = {start, start, run_automaton(opened.entry, {start, start}).at(0)};
+  for (int i = 0; i < 3; ++i) {
+    CHECK(to_bits(run_automaton(opened.finish, position).at(0)) == with_cells({10, 10}, {i, i}, glider));
+    position.back() = run_automaton(opened.advance, position).at(0);
+  }
+  CHECK(!last_loop(reconstruction(four_neighbours, Boundary::off())));
+}
+
+TEST_CASE("a lone front takes every turning of a maze") {
+  Random random(5);
+  for (int trial = 0; trial < 60; ++trial) {
+    const Size size{130, 40};
+    BitPlane open = noise_image(size, 0.12, random);
+    for (int line = 0; line < 90; ++line) {
+      const Offset start{random.below(size.width), random.below(size.height)};
+      const Offset step = line % 3 == 0 ? Offset{1, 0} : Offset{0, 1};
+      for (Offset at = start; at.dx < size.width && at.dy < size.height && random.chance(0.94);
+           at = at + step)
+        open.set(at.dx, at.dy, true);
+    }
+    const Offset seed{random.between(60, 68), 20};
+    open.set(seed.dx, seed.dy, true);
+    const std::vector<Offset>& neighbours = trial % 2 == 0 ? four_neighbours : eight_neighbours;
+    BitPlane expected(size);
+    for (std::vector<Offset> stack = {seed}; !stack.empty();) {
+      const Offset at = stack.back();
+      stack.pop_back();
+      if (at.dx < 0 || at.dy < 0 || at.dx >= size.width || at.dy >= size.height) continue;
+      if (!open.at(at.dx, at.dy) || expected.at(at.dx, at.dy)) continue;
+      expected.set(at.dx, at.dy, true);
+      for (const Offset step : neighbours) stack.push_back(at + step);
+    }
+    // The flood alone, since the passes after it would mend what it missed.
+    BitPlane reached = with_cells(size, seed, "#");
+    std::vector<bitwise::Move> moves;
+    moves.reserve(neighbours.size());
+    for (const Offset from : neighbours) moves.push_back({from, &open});
+    bitwise::flood(reached, moves);
+    CHECK(reached == expected);
+  }
 }
 
 TEST_CASE("several passes to a sweep give the same as one at a time") {

@@ -1,0 +1,171 @@
+// Each row's sums of three are worked out once, as two bits, and kept for the two rows below. Adding three
+// rows gives the count's lowest bit, and three more bits that tell its half. For each half, the rule is a
+// polynomial over XOR and AND in the cell and that lowest bit, whose coefficients are plain data. Halves that
+// are always off cost nothing.
+#include <algorithm>
+#include <array>
+#include <type_traits>
+#include <utility>
+
+#include "runtime/automaton/box_rule.hpp"
+#include "runtime/automaton/word_kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/automaton/box_rule_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "runtime/automaton/gates-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cellc::bitwise::HWY_NAMESPACE {
+
+constexpr std::size_t most_lanes = fewest_box_rule_words - 1;
+
+constexpr int halves = 5;
+
+/// For each half: of 1, of the cell, of the lowest bit, and of their product.
+using Coefficients = std::array<std::array<Word, 4>, halves>;
+
+Coefficients coefficients_of(const BoxRule& rule) {
+  Coefficients coefficients{};
+  for (std::size_t half = 0; half < halves; ++half) {
+    const auto on = [&](std::size_t i) { return -Word{rule.turns_on[4 * half + i]}; };
+    coefficients[half] = {on(0), on(0) ^ on(1), on(0) ^ on(2), on(0) ^ on(1) ^ on(2) ^ on(3)};
+  }
+  return coefficients;
+}
+
+/// The rule, where half the count, which is `carry + pair + 2 * four`, is from `Half` to `Last`. Elsewhere
+/// off.
+template <int Half, int Last>
+HWY_INLINE Words apply_halves(const Coefficients& coefficients, Words cell, Words odd, Words carry,
+                              Words pair, Words four) {
+  constexpr std::array<unsigned, halves> is_half = {0x01, 0x06, 0x18, 0x60, 0x80};
+  const auto term = [&](int i) HWY_ATTR { return hn::Set(Tag(), coefficients[Half][i]); };
+  const Words value = apply_three<tables::xor_and>(apply_three<tables::xor_and>(term(0), term(1), cell),
+                                                   apply_three<tables::xor_and>(term(2), term(3), cell), odd);
+  const Words applies = apply_three<is_half[Half]>(carry, pair, four);
+  if constexpr (Half >= Last) {
+    return hn::And(value, applies);
+  } else {
+    return apply_three<tables::xor_and>(
+        apply_halves<Half + 1, Last>(coefficients, cell, odd, carry, pair, four), value, applies);
+  }
+}
+
+/// A row of cells, and the two bits of each cell's sum with its neighbours to the west and east.
+struct BoxRow {
+  const Word* cells;
+  Word* low;
+  Word* high;
+};
+
+/// Row `y` as the boundary has it, with a word that may be read before it and after it.
+HWY_INLINE const Word* fetch_row(const BitPlane& plane, Boundary boundary, int y, Word* space) {
+  if (y > 0 && y + 1 < plane.height()) return plane.row(y);
+  const int source = boundary.resolve(y, plane.height());
+  if (source < 0) std::fill_n(space, plane.words_per_row(), -Word{boundary.value > 0});
+  if (source >= 0) std::copy_n(plane.row(source), plane.words_per_row(), space);
+  return space;
+}
+
+/// What the loop needs is in local variables, which the compiler can keep in registers.
+template <int First, int Last>
+void sweep_halves(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
+  const Tag d;
+  const Coefficients coefficients = coefficients_of(rule);
+  const std::size_t words = from.words_per_row();
+  const std::size_t stride = (words / most_lanes + 2) * most_lanes;
+  WordBuffer buffer(9 * stride);
+  const auto blank_row = [&](int i) {
+    Word* space = buffer.data() + 3 * stride * i;
+    return BoxRow{space, space + stride, space + 2 * stride};
+  };
+  BoxRow north = blank_row(0);
+  BoxRow middle = blank_row(1);
+  BoxRow south = blank_row(2);
+
+  // A read beyond a row's end gives one of its cells where `is_fixed` is off, and otherwise `edge`.
+  const unsigned last = from.width() - 1;
+  const unsigned west_source = rule.boundary.kind == Boundary::Kind::wrap ? last : 0;
+  const Word is_fixed = -Word{rule.boundary.is_fixed()};
+  const Word edge = is_fixed & -Word{rule.boundary.value > 0};
+  const auto beyond = [&](unsigned x) HWY_ATTR {
+    return hn::Set(d, (-(south.cells[x / 64] >> (x % 64) & 1U) & ~is_fixed) | edge);
+  };
+  const auto in_lane = [&](std::size_t lane, Word word) HWY_ATTR {
+    return hn::IfThenElseZero(hn::Eq(hn::Iota(d, 0), hn::Set(d, lane)), hn::Set(d, word));
+  };
+  const Words first_cell = in_lane(0, 1);
+  const Words last_cell = in_lane(hn::Lanes(d) - 1, Word{1} << (last % 64));
+  const Words past_last_cell = in_lane(hn::Lanes(d) - 1, ~from.last_word_mask());
+
+  Word* out = nullptr;
+  const auto step = [&](std::size_t i, auto is_first, auto is_last) HWY_ATTR __attribute__((always_inline)) {
+    const Words centre = hn::LoadU(d, south.cells + i);
+    Words west = hn::Or(hn::ShiftLeft<1>(centre), hn::ShiftRight<63>(hn::LoadU(d, south.cells + i - 1)));
+    Words east = hn::Or(hn::ShiftRight<1>(centre), hn::ShiftLeft<63>(hn::LoadU(d, south.cells + i + 1)));
+    if constexpr (is_first) west = apply_three<tables::choice>(west, beyond(west_source), first_cell);
+    if constexpr (is_last) east = apply_three<tables::choice>(east, beyond(last - west_source), last_cell);
+    const Words low = apply_three<tables::parity>(west, centre, east);
+    const Words high = apply_three<tables::majority>(west, centre, east);
+    hn::StoreU(low, d, south.low + i);
+    hn::StoreU(high, d, south.high + i);
+
+    const Words north_low = hn::LoadU(d, north.low + i);
+    const Words north_high = hn::LoadU(d, north.high + i);
+    const Words middle_low = hn::LoadU(d, middle.low + i);
+    const Words middle_high = hn::LoadU(d, middle.high + i);
+    const Words odd = apply_three<tables::parity>(north_low, middle_low, low);
+    const Words carry = apply_three<tables::majority>(north_low, middle_low, low);
+    const Words pair = apply_three<tables::parity>(north_high, middle_high, high);
+    const Words four = apply_three<tables::majority>(north_high, middle_high, high);
+    const Words next =
+        apply_halves<First, Last>(coefficients, hn::LoadU(d, middle.cells + i), odd, carry, pair, four);
+    hn::StoreU(is_last ? hn::AndNot(past_last_cell, next) : next, d, out + i);
+  };
+
+  const std::size_t last_vector = words - hn::Lanes(d);  // It may overlap the one before.
+  for (int y = top - 2; y < bottom; ++y) {
+    north = std::exchange(middle, std::exchange(south, north));
+    south.cells = fetch_row(from, rule.boundary, y + 1, south.low - stride);
+    out = to.row(std::max(y, top));  // The first two turns only fill the sums, and are overwritten.
+    step(0, std::true_type(), std::false_type());
+    for (std::size_t i = hn::Lanes(d); i < last_vector; i += hn::Lanes(d))
+      step(i, std::false_type(), std::false_type());
+    step(last_vector, std::false_type(), std::true_type());
+  }
+}
+
+/// Leaves out the halves at each end for which the rule is off.
+template <int First, int Last>
+void sweep_needed_halves(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
+  if constexpr (First < Last) {
+    const Coefficients coefficients = coefficients_of(rule);
+    if (coefficients[First] == Coefficients::value_type{})
+      return sweep_needed_halves<First + 1, Last>(rule, from, top, bottom, to);
+    if (coefficients[Last] == Coefficients::value_type{})
+      return sweep_needed_halves<First, Last - 1>(rule, from, top, bottom, to);
+  }
+  sweep_halves<First, Last>(rule, from, top, bottom, to);
+}
+
+void sweep_box_rule(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
+  sweep_needed_halves<0, halves - 1>(rule, from, top, bottom, to);
+}
+
+}  // namespace cellc::bitwise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cellc::bitwise {
+
+HWY_EXPORT(sweep_box_rule);
+
+void run_box_rule(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
+  HWY_DYNAMIC_DISPATCH(sweep_box_rule)(rule, from, top, bottom, to);
+}
+
+}  // namespace cellc::bitwise
+#endif
