@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "compiler/presentation/columns.hpp"
@@ -90,7 +91,10 @@ LayerFigures figures_of(const Network& network, const Layer& layer) {
   LayerFigures figures{to_string(layer_class), layer_class.propagation};
   if (layer.feedback.empty() && layer.control.empty() && layer.bias == 0) return {"register"};
   std::optional<double> margin = noted_margin(layer);
-  if (!margin) margin = least_margin(network, layer);
+  // Notes that no longer fit the weights are left over from before an edit.
+  const double noted = find_note<double>(layer.notes, "robustness").value_or(0);
+  if (!margin || std::abs(robustness(layer, *margin) - noted) > 1e-3 * noted)
+    margin = least_margin(network, layer);
   // Below 1/R a cell need not saturate, and a sign says little of it.
   if (!margin || layer.self_weight() * layer.resistance < 1 - 1e-9) return figures;
   figures.robustness = robustness(layer, *margin);

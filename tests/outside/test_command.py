@@ -122,6 +122,15 @@ def test_a_stored_network_runs_as_its_rule():
     assert (load("out.pbm") == holes_of(noise(3))).all()
 
 
+def test_an_edited_network_does_not_keep_its_old_robustness():
+    cellc("compile", HOLES, "-o", "net.json")
+    network = json.loads(Path("net.json").read_text())
+    network["layers"][1]["I"] = 0  # Now the two inputs can cancel.
+    Path("net.json").write_text(json.dumps(network))
+    layers = json.loads(cellc("compile", "net.json", "--json").stdout)["layers"]
+    assert [layer["robustness"] for layer in layers] == [0.1, 0]
+
+
 def test_many_images_with_one_compile():
     os.mkdir("out")
     cellc("run", HOLES, *(save(f"scan{i}.png", noise(i, (20 + i, 33))) for i in range(4)), "-o", "out/{}.pbm")
