@@ -5,6 +5,7 @@
 #include "compiler/explanation/rule_printer.hpp"
 #include "compiler/lowering/lower.hpp"
 #include "compiler/verification/proof.hpp"
+#include "runtime/network/analysis.hpp"
 #include "runtime/network/wiring.hpp"
 #include "runtime/support/progress.hpp"
 
@@ -86,6 +87,20 @@ bool is_rule_of(const std::string& text, const Network& network, std::optional<s
   return prove(lower_rule({"the explanation", text}), network, steps).gaps.empty();
 }
 
+/// A note may be older than the weights. If the margins are true, every bias can move that far with no harm.
+bool noted_margins_hold(const Network& network, const Reading& reading, std::optional<std::int64_t> steps) {
+  constexpr double most_of_it = 0.95;
+  if (!reading.obstacles.empty() || std::none_of(network.layers.begin(), network.layers.end(), noted_margin))
+    return false;
+  for (const double share : {-most_of_it, most_of_it}) {
+    Network strained = network;
+    for (Layer& layer : strained.layers) layer.bias += share * noted_margin(layer).value_or(0);
+    const Proof proof = prove({.graph = reading.graph}, strained, steps);
+    if (!proof.gaps.empty() && !proof.lacks_only_timing) return false;
+  }
+  return true;
+}
+
 /// Takes a plainer rule where a boundary between off and on makes no difference, and else says that it does.
 void explain_boundary(const Network& network, std::optional<std::int64_t> steps, Explanation& explanation) {
   for (const double value : {-1.0, 1.0}) {
@@ -127,6 +142,9 @@ Explanation explain(const Network& network, std::optional<std::int64_t> steps) {
   const Reading reading = read_and_check(binary, {.steps = steps});
 
   Explanation explanation{.rule = rule_for(binary, reading)};
+  if (!noted_margins_hold(binary, reading, steps)) {
+    for (Layer& layer : binary.layers) layer.notes.clear();
+  }
   for (const Layer& layer : binary.layers)
     explanation.layers.push_back(explain_layer(binary, layer, reading));
   explain_boundary(binary, steps, explanation);

@@ -89,6 +89,8 @@ void print_verification(const Console& console, const Verification& result,
     console.print(
         fmt::format("For the generated images, loops were cut to {} passes.\n", *result.passes_simulated));
   }
+  if (result.settled_in_turn)
+    console.print("For most generated images, the layers of deep stages settled in turn.\n");
   if (result.unanswered > 0) {
     console.print(
         fmt::format("On {}, a loop of the rule did not end.\n", counted(result.unanswered, "more image")));
@@ -120,6 +122,7 @@ Json verification_as_json(const Verification& result, const std::vector<std::str
               {"unanswered", result.unanswered},
               {"largest", {result.largest.width, result.largest.height}},
               {"lacks_only_timing", result.lacks_only_timing}};
+  if (result.settled_in_turn) report["settled_in_turn"] = true;
   if (result.passes_simulated) report["passes_simulated"] = *result.passes_simulated;
   if (const std::optional<Counterexample>& found = result.counterexample) {
     Json inputs = Json::object();
@@ -180,7 +183,13 @@ int verify_program(const VerifyArguments& arguments, const Console& console) {
   std::optional<Program> candidate;
   if (arguments.network) candidate = load_candidate(*arguments.network, arguments.program.program);
   const Program program = arguments.program.load_beside(candidate, console);
-  const Rule& rule = rule_of(program, "verify, unless it is given by --network,");
+  if (std::holds_alternative<Network>(program.content)) {
+    throw InputError(
+        fmt::format("'{0}' is a network, and verify needs a rule to hold it against: write 'cellc verify "
+                    "RULE --network {0}'",
+                    program.name));
+  }
+  const Rule& rule = rule_of(program, "verify");
   const std::vector<std::string> names = input_names(program);
   VerifyOptions options{.images = load_trial_images(arguments, program, console),
                         .seed = static_cast<std::uint64_t>(arguments.seed)};

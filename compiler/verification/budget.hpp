@@ -32,4 +32,7 @@ struct ShortLoops {
 std::optional<ShortLoops> with_short_loops(const Rule& rule, const Network& network,
                                            std::optional<std::int64_t> steps);
 
+/// `network` with the layers of each deep stage settling in turn; nothing if it has no such stage.
+std::optional<Network> with_shallow_stages(const Network& network);
+
 }  // namespace cellc

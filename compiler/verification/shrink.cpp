@@ -6,6 +6,20 @@
 namespace cellc {
 namespace {
 
+/// `plane` without `gap.dx` columns, or `gap.dy` rows, from `first` on.
+Plane without_lines(const Plane& plane, int first, Offset gap) {
+  return std::visit(
+      [&]<typename Cells>(const Cells& cells) -> Plane {
+        Cells rest(Size{cells.width() - gap.dx, cells.height() - gap.dy});
+        for (int y = 0; y < rest.height(); ++y) {
+          for (int x = 0; x < rest.width(); ++x)
+            rest.set(x, y, cells.at(x < first ? x : x + gap.dx, y < first ? y : y + gap.dy));
+        }
+        return rest;
+      },
+      plane);
+}
+
 class Shrinker {
  public:
   Shrinker(const TrialPair& pair, Counterexample found)
@@ -18,6 +32,7 @@ class Shrinker {
     focus();
     for (bool has_shrunk = true; has_shrunk;) {
       has_shrunk = trim_sides();
+      has_shrunk = drop_inner_lines() || has_shrunk;
       has_shrunk = clear_cells() || has_shrunk;
     }
     return best_;
@@ -63,6 +78,19 @@ class Shrinker {
           attempt_part({0, 0}, {width - cut, height}) || attempt_part({cut, 0}, {width - cut, height}) ||
           attempt_part({0, 0}, {width, height - cut}) || attempt_part({0, cut}, {width, height - cut});
       if (!is_cut) cut /= 2;
+    }
+    return size() != before;
+  }
+
+  /// Four rows are one whole turn of a winding corridor.
+  bool drop_inner_lines() {
+    const Size before = size();
+    for (const Offset gap : {Offset{0, 4}, Offset{0, 1}, Offset{1, 0}}) {
+      for (int line = 1; line + gap.radius() < (gap.dx > 0 ? size().width : size().height);) {
+        std::vector<Plane> inputs;
+        for (const Plane& input : best_.inputs) inputs.push_back(without_lines(input, line, gap));
+        if (!attempt(std::move(inputs))) ++line;
+      }
     }
     return size() != before;
   }

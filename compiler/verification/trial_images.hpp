@@ -23,6 +23,7 @@ class TrialImageMaker {
   /// The longest waves that the network claims to wait for, within reason.
   std::vector<TrialImage> long_corridors();
   TrialImage every_neighbourhood();
+  TrialImage even_noise() { return noise("noise", {side_, side_}, 0.5); }
   /// The images themselves, and the same away from the edge.
   std::vector<TrialImage> round_suspect(const std::vector<BitPlane>& images) const;
 

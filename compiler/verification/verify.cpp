@@ -71,7 +71,10 @@ Outcome run_example(const TrialPair& pair, const Example& example) {
     if (example.outputs[i]) drawn[i] = *example.outputs[i];
   }
   Outcome outcome = pair.run(image, drawn, pair.accurate());
-  if (by_rule == drawn) return outcome;
+  if (by_rule == drawn) {
+    auto* found = std::get_if<Counterexample>(&outcome);
+    return found != nullptr ? shrink(pair, std::move(*found)) : outcome;
+  }
   if (by_rule && std::holds_alternative<Agrees>(outcome))
     outcome = pair.run(image, *by_rule, pair.accurate());
   if (auto* found = std::get_if<Counterexample>(&outcome))
@@ -133,17 +136,27 @@ void simulate_own_images(const TrialPair& pair, const Proof& proof, std::uint64_
     result.reasons.push_back(*doubt);
 }
 
-/// A proof by induction does not depend on the count of passes, so fewer of them check it as well.
-bool agrees_with_short_loops(const TrialPair& pair, const Proof& proof, std::uint64_t seed,
-                             Verification& result) {
+/// A proof holds for any count of passes and any timing, so short loops and layers that settle in turn check
+/// it as well. Returns false if there are none to be had, or if anything goes wrong that way.
+bool agrees_in_cheaper_runs(const TrialPair& pair, const Proof& proof, std::uint64_t seed,
+                            Verification& result) {
+  if (!proof.gaps.empty()) return false;
   const std::optional<ShortLoops> cut = with_short_loops(pair.rule, pair.network, pair.steps);
-  if (!cut || !proof.gaps.empty() || result.counterexample) return false;
-  Verification shortened = result;
-  Tally tally(shortened);
-  simulate_own_images({cut->rule, cut->network, cut->steps}, proof, seed, tally, shortened);
-  if (shortened.counterexample || !shortened.reasons.empty() || tally.still_running() > 0) return false;
-  result = std::move(shortened);
-  result.passes_simulated = cut->passes;
+  const TrialPair shorter = cut ? TrialPair{cut->rule, cut->network, cut->steps} : pair;
+  const std::optional<Network> parted = with_shallow_stages(shorter.network);
+  if (!cut && !parted) return false;
+
+  Verification cheaper = result;
+  Tally tally(cheaper);
+  simulate_own_images({shorter.rule, parted ? *parted : shorter.network, shorter.steps}, proof, seed, tally,
+                      cheaper);
+  const TrialImage noise = TrialImageMaker(pair.rule, pair.network, seed + 1).even_noise();
+  if (parted && SimulationBudget(shorter.network, shorter.steps).allows(size_of(noise.inputs[0])))
+    tally.simulate(shorter, {noise});
+  if (cheaper.counterexample || !cheaper.reasons.empty() || tally.still_running() > 0) return false;
+  result = std::move(cheaper);
+  if (cut) result.passes_simulated = cut->passes;
+  result.settled_in_turn = parted.has_value();
   return true;
 }
 
@@ -167,7 +180,7 @@ Verification verify(const Rule& rule, const Network& network, const VerifyOption
     ++result.examples;
   }
   tally.simulate(pair, options.images);
-  if (!result.counterexample && !agrees_with_short_loops(pair, proof, options.seed, result)) {
+  if (!result.counterexample && !agrees_in_cheaper_runs(pair, proof, options.seed, result)) {
     simulate_own_images(pair, proof, options.seed, tally, result);
   }
 

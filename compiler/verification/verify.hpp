@@ -38,6 +38,8 @@ struct Verification {
   Size largest;        ///< Of the images.
   /// Set if the generated images ran with longer loops cut to this many passes.
   std::optional<std::int64_t> passes_simulated;
+  /// The generated images, but for one, ran with the layers of deep stages settling in turn.
+  bool settled_in_turn = false;
   /// It is proved that the network computes the rule if each layer waits until what it reads has settled.
   bool lacks_only_timing = false;
 };

@@ -59,6 +59,18 @@ TEST_CASE("what has no rule says why") {
   CHECK_CONTAINS(smoothing.layers.at(0).warnings.at(0), "may move both ways from its initial state");
 }
 
+TEST_CASE("a margin in the notes counts only if it is true") {
+  Network network = corner_detector(true);
+  network.layers[0].notes["margin"] = 1.0;
+  CHECK(explain(network).layers.at(0).figures.robustness.value_or(0) == doctest::Approx(0.25 / 6.75));
+
+  const Network compiled = compile(library_rule("life.ca"));
+  const Explanation explanation = explain(compiled);
+  for (std::size_t i = 0; i < compiled.layers.size(); ++i) {
+    CHECK(explanation.layers[i].figures.robustness == figures_of(compiled, compiled.layers[i]).robustness);
+  }
+}
+
 TEST_CASE("a compiled network reads back as a rule that is proved") {
   for (const char* name : {"holed_objects.ca", "life.ca", "projection.ca", "brians_brain.ca", "close.ca"}) {
     for (const Target target : {Target::staged, Target::single_layer}) {
