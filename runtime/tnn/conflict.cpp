@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 
 #include "runtime/lp/exact.hpp"
 #include "runtime/support/progress.hpp"
@@ -15,7 +16,7 @@ namespace {
 using WindowHash = std::uint64_t;
 
 WindowHash hash_multiplier(int axis, int offset) {
-  return mix_bits(static_cast<std::uint64_t>(1000 + 3 * offset + axis)) | 1U;
+  return mix_bits(1000 + std::int64_t{3} * offset + axis) | 1U;
 }
 
 /// The hashes of the first `rows` rows of one pair, after those already in `hashes`.
@@ -134,7 +135,8 @@ std::optional<Conflict> checked_conflict(const WeightSpace& space, std::vector<W
     return std::nullopt;
   }
   std::sort(pixels.begin(), pixels.end(), [](const WeightedPixel& a, const WeightedPixel& b) {
-    return a.on != b.on ? a.on : a.pixel < b.pixel;
+    return std::tuple(!a.on, a.pixel.pair, a.pixel.x, a.pixel.y) <
+           std::tuple(!b.on, b.pixel.pair, b.pixel.x, b.pixel.y);
   });
   const Conflict::Kind kind = kind_of(pixels);
   return Conflict{space.radius(), kind, std::move(pixels)};

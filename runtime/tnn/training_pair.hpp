@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <span>
 
@@ -20,7 +19,7 @@ struct PairPixel {
   int x = 0;
   int y = 0;
 
-  auto operator<=>(const PairPixel&) const = default;
+  bool operator==(const PairPixel&) const = default;
 };
 
 /// Training can leave out a margin of some pixels along each edge. A side of one pixel has none.

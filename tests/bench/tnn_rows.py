@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 import images
-from measure import CELLC, Row, best_time, process_time, require
+from measure import CELLC, Bound, Row, best_time, peak_megabytes, process_time, require
 
 Whole = NDArray[np.int32]
 
@@ -71,6 +71,18 @@ def running_row(folder: Path) -> Row:
                best_time(lambda: scipy_run(states, template)), 2)
 
 
-def rows(folder: Path) -> Iterator[Row]:
+def growth_bounds(folder: Path) -> Iterator[Bound]:
+    """Four times the pixels may cost four times as much, with a little room for noise."""
+    costs = []
+    for side in 2048, 4096:
+        output = scipy_run(save_photograph(folder / "photograph.pgm", side), planted_template(2))
+        command = CELLC, "train", folder / "photograph.pgm", images.save(folder / "wanted.pbm", output)
+        costs.append((process_time(*command), peak_megabytes(*command)))
+    for name, small, large in zip(("time", "memory"), *costs):
+        yield Bound(f"`train`: {name} for a pair of 4096² against one of 2048²", large / small, 4.5, "x")
+
+
+def rows(folder: Path) -> Iterator[Row | Bound]:
     yield training_row(folder)
     yield running_row(folder)
+    yield from growth_bounds(folder)

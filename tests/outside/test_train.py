@@ -215,6 +215,25 @@ def test_a_fit_to_few_pixels_is_warned_of(model):
         assert ("may not carry over" in cellc("train", *files, "--model", model).stderr) == warned
 
 
+def test_a_no_at_any_radius():
+    image = np.array([[True, False] * 2])
+    error = cellc("train", *save_pairs([(image, image & False)]), status=1).stderr
+    assert "at any radius: the last window holds the whole torus" in error
+
+
+def test_a_no_with_no_remedy():
+    image = photograph("grass")[:30, :30]
+    error = cellc("train", *save_pairs([(image, noise((30, 30)))]), "--max-radius", 1, status=1).stderr
+    assert "neither --bias nor the other coding works" in error and "a larger --max-radius may work" in error
+
+
+def test_two_patterns_share_one_origin():
+    Path("a.lif").write_text("#Life 1.06\n0 0\n1 0\n5 3\n")
+    Path("b.lif").write_text("#Life 1.06\n1 0\n2 0\n6 3\n")
+    cellc("train", "a.lif", "b.lif", "--size", "12x12", "--model", "cnn", "-o", "east.json")
+    assert np.array_equal(run("east.json", np.eye(6, dtype=bool)), np.eye(6, k=1, dtype=bool))
+
+
 def test_a_wide_table_is_not_promised():
     error = cellc("train", *save_pairs([(SOUP, noise((48, 48), 2))]), "--max-radius", 3, status=1).stderr
     assert "help: --model cnn may work, at radius" in error

@@ -9,8 +9,8 @@ namespace cellc {
 inline BitPlane run_plainly(const Tnn& tnn, const TnnImage& image) {
   const int width = image.size().width;
   const int height = image.size().height;
-  std::vector<mpq_class> first;
-  for (int i = 0; i < width * height; ++i) first.emplace_back(image.state(i % width, i / width, tnn.coding));
+  std::vector<mpq_class> first(image.size().cells());
+  for (int i = 0; i < width * height; ++i) first[i] = image.state(i % width, i / width, tnn.coding);
   std::vector<mpq_class> states = first;
   for (int step = 0; step < tnn.steps; ++step) {
     std::vector<mpq_class> next(states.size(), tnn.bias * image.maximum());
