@@ -9,6 +9,7 @@
 
 #include "compiler/synthesis/annealing.hpp"
 #include "compiler/synthesis/enumeration.hpp"
+#include "compiler/synthesis/folding.hpp"
 #include "compiler/synthesis/peeling.hpp"
 #include "compiler/synthesis/separation.hpp"
 
@@ -28,7 +29,8 @@ constexpr int most_annealed_gates = 96;
 int longest_enumerated(const PartialFunction& function) {
   if (function.variables() > 6) return 1;
   if (function.rows() > 64) return 2;
-  return function.variables() > 3 ? 3 : 4;
+  if (function.variables() > 3) return 3;
+  return function.variables() > 2 ? 4 : 8;
 }
 
 /// Whether the limits allow a gate to read each variable at all.
@@ -39,6 +41,14 @@ bool can_be_read(const GateProblem& problem, const GateLimits& limits) {
            planes <= limits.max_reads.value_or(planes) &&
            variable.heaviest <= limits.max_weight.value_or(variable.heaviest);
   });
+}
+
+bool keeps_to_limits(const Cascade& cascade, const GateProblem& problem, const GateLimits& limits) {
+  const std::vector<std::int64_t> margins = check_cascade(cascade, problem.function).value();
+  for (std::size_t i = 0; i < cascade.size(); ++i) {
+    if (!within_limits(cascade[i], margins[i], problem, limits)) return false;
+  }
+  return true;
 }
 
 AnnealingParameters plan_annealing(const GateProblem& problem, const SearchParameters& parameters, int fewest,
@@ -63,13 +73,15 @@ SearchResult find_cascade(const GateProblem& problem, const SearchParameters& pa
   if (parameters.max_gates < 2 || !can_be_read(problem, parameters.limits)) return result;
 
   int fewest = 2;
-  for (int gates = 2; gates <= std::min(parameters.max_gates, longest_enumerated(problem.function));
-       ++gates) {
+  const std::optional<Folding> folding = find_folding(problem);
+  const int longest =
+      folding ? std::min(longest_enumerated(problem.function), 4) : longest_enumerated(problem.function);
+  for (int gates = 2; gates <= std::min(parameters.max_gates, longest); ++gates) {
     EnumerationResult found = enumerate_cascades(
         problem, {gates, parameters.limits, enumerated_starts * std::max(parameters.effort, 1)});
     if (found.cascade) return {std::move(found.cascade), result.lower_bound};
     if (found.is_impossible && result.lower_bound == gates) ++result.lower_bound;
-    if (problem.function.variables() <= 4 && !parameters.limits.any()) fewest = gates + 1;
+    if (problem.function.variables() <= 4 && gates < 4 && !parameters.limits.any()) fewest = gates + 1;
   }
   if (parameters.max_gates < fewest) return result;
 
@@ -77,6 +89,14 @@ SearchResult find_cascade(const GateProblem& problem, const SearchParameters& pa
     if (cascade)
       keep_better(result.cascade, strengthen(std::move(*cascade), problem, parameters.limits), problem);
   };
+  if (folding) {
+    const SearchParameters rest{parameters.effort, parameters.limits, parameters.max_gates - 1};
+    if (const std::optional<Cascade> half = find_cascade(folding->problem, rest).cascade) {
+      Cascade whole = strengthen(unfolded(*half, *folding), problem, parameters.limits);
+      if (keeps_to_limits(whole, problem, parameters.limits)) return {std::move(whole), result.lower_bound};
+    }
+  }
+
   const bool is_small = problem.function.rows() <= rows_peeled_first;
   if (is_small) consider(peel(problem, {parameters.limits, 8, parameters.max_gates}));
   const int most =

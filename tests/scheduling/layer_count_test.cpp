@@ -91,6 +91,16 @@ TEST_CASE("the layers depend on the function, not on how it is written") {
   CHECK(layers_of_text(four_plane_text(0x6996)) == 3);
 }
 
+TEST_CASE("parity takes a layer for each binary digit of the count") {
+  for (const auto& [radius, digits] : {std::pair(2, 5), std::pair(5, 7)}) {
+    std::string odd = "1";
+    for (int count = 3; count <= (2 * radius + 1) * (2 * radius + 1); count += 2)
+      odd += fmt::format(", {}", count);
+    CHECK(layers_of_text(fmt::format("input x\noutput y = count(x, square({})) in {{{}}}\n", radius, odd)) ==
+          digits);
+  }
+}
+
 TEST_CASE("outputs share gates") {
   CHECK(layers_of_text("input a, b, c\noutput total = a xor b xor c\noutput carry = a + b + c >= 2\n") == 2);
   CHECK(layers_of_text(
