@@ -22,8 +22,9 @@ bool has_hazard(const Reading& reading, Hazard hazard, const std::string* layer 
   });
 }
 
-LayerExplanation explain_layer(const Network& network, const Layer& layer, const Reading& reading) {
-  LayerExplanation told{layer.name, figures_of(network, layer)};
+LayerExplanation explain_layer(const Network& network, const Layer& layer, const LayerFigures& figures,
+                               const Reading& reading) {
+  LayerExplanation told{layer.name, figures};
   const bool is_analog = has_hazard(reading, Hazard::unsaturated, &layer.name);
   for (const Obligation& unmet : reading.obligations) {
     if (unmet.layer != layer.name || (is_analog && unmet.hazard == Hazard::zero_sum)) continue;
@@ -145,8 +146,10 @@ Explanation explain(const Network& network, std::optional<std::int64_t> steps) {
   if (!noted_margins_hold(binary, reading, steps)) {
     for (Layer& layer : binary.layers) layer.notes.clear();
   }
-  for (const Layer& layer : binary.layers)
-    explanation.layers.push_back(explain_layer(binary, layer, reading));
+  const std::vector<LayerFigures> figures = figures_of(binary);
+  for (std::size_t i = 0; i < figures.size(); ++i) {
+    explanation.layers.push_back(explain_layer(binary, binary.layers[i], figures[i], reading));
+  }
   explain_boundary(binary, steps, explanation);
   if (explanation.rule) {
     explanation.is_proved = is_rule_of(*explanation.rule, binary, steps);

@@ -25,9 +25,8 @@ struct CompileArguments {
 Json compiled_as_json(const Network& network) {
   const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
   Json layers = Json::array();
-  for (const Layer& layer : network.layers) {
-    const LayerFigures figures = figures_of(network, layer);
-    layers.push_back({{"name", layer.name},
+  for (const LayerFigures& figures : figures_of(network)) {
+    layers.push_back({{"name", network.layers[layers.size()].name},
                       {"class", figures.layer_class},
                       {"robustness", or_null(figures.robustness)},
                       {"settling_time", or_null(figures.settling_time)}});

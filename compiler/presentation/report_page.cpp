@@ -137,9 +137,7 @@ std::string layer_tables(const Layer& layer) {
   return html + "</div>";
 }
 
-std::string layer_card(const Network& network, std::size_t index) {
-  const Layer& layer = network.layers[index];
-  const LayerFigures figures = figures_of(network, layer);
+std::string layer_card(const Layer& layer, const LayerFigures& figures, std::size_t index) {
   const std::optional<std::string> source = find_note<std::string>(layer.notes, "source");
   std::string html = fmt::format("<article id=\"layer-{}\"><h3>{}</h3>", index, markup_text(layer.name));
   html += paragraph(figures.layer_class + (source ? " (" + *source + ")" : ""), "aside");
@@ -164,7 +162,8 @@ std::string machine_sections(const Network& network) {
       "of a layer may have at once.",
       "aside");
   html += "<div class=\"row\">\n";
-  for (std::size_t i = 0; i < network.layers.size(); ++i) html += layer_card(network, i);
+  const std::vector<LayerFigures> figures = figures_of(network);
+  for (std::size_t i = 0; i < figures.size(); ++i) html += layer_card(network.layers[i], figures[i], i);
   return html + "</div>\n";
 }
 

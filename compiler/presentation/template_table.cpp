@@ -65,8 +65,7 @@ std::string list_steps(const std::vector<Step>& steps, const std::string& indent
   return text;
 }
 
-std::string describe_layer(const Network& network, const Layer& layer) {
-  const LayerFigures figures = figures_of(network, layer);
+std::string describe_layer(const Layer& layer, const LayerFigures& figures) {
   const std::optional<std::string> source = find_note<std::string>(layer.notes, "source");
   return fmt::format("{}: {}{}\n  {}{}\n{}", layer.name, figures.layer_class,
                      source ? " (" + *source + ")" : "",
@@ -84,10 +83,7 @@ std::string capacitance_ratios(const Network& network) {
   return ratios.size() < 2 ? "" : "capacitance ratios " + join(ratios, " : ") + "\n";
 }
 
-}  // namespace
-
-LayerFigures figures_of(const Network& network, const Layer& layer) {
-  const LayerClass layer_class = classify(network, layer);
+LayerFigures layer_figures(const Network& network, const Layer& layer, const LayerClass& layer_class) {
   LayerFigures figures{to_string(layer_class), layer_class.propagation};
   if (layer.feedback.empty() && layer.control.empty() && layer.bias == 0) return {"register"};
   std::optional<double> margin = noted_margin(layer);
@@ -99,6 +95,16 @@ LayerFigures figures_of(const Network& network, const Layer& layer) {
   if (!margin || layer.self_weight() * layer.resistance < 1 - 1e-9) return figures;
   figures.robustness = robustness(layer, *margin);
   if (*margin > 0 && !network.discrete_time) figures.settling_time = settling_time(layer, *margin);
+  return figures;
+}
+
+}  // namespace
+
+std::vector<LayerFigures> figures_of(const Network& network) {
+  std::vector<LayerFigures> figures;
+  for (const LayerClass& layer_class : classify_layers(network)) {
+    figures.push_back(layer_figures(network, network.layers[figures.size()], layer_class));
+  }
   return figures;
 }
 
@@ -144,7 +150,9 @@ std::string describe_schedule(const Network& network) {
 
 std::string describe_network(const Network& network) {
   std::string text;
-  for (const Layer& layer : network.layers) text += describe_layer(network, layer) + "\n";
+  const std::vector<LayerFigures> figures = figures_of(network);
+  for (std::size_t i = 0; i < figures.size(); ++i)
+    text += describe_layer(network.layers[i], figures[i]) + "\n";
   return text + describe_schedule(network);
 }
 

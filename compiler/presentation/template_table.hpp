@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "runtime/network/network.hpp"
 
@@ -15,7 +16,8 @@ struct LayerFigures {
   std::optional<double> settling_time;  ///< For a propagation layer, that of each cell on the path.
 };
 
-LayerFigures figures_of(const Network& network, const Layer& layer);
+/// One for each layer.
+std::vector<LayerFigures> figures_of(const Network& network);
 
 /// As in "settling time 1.1, initial -1, boundary off".
 std::string layer_settings(const Layer& layer, const LayerFigures& figures);

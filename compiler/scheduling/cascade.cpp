@@ -1,6 +1,7 @@
-// Propagation never takes a signal back, so it must not start before what it reads is right. Here it starts deep
-// in saturation, on a capacitor so large that even the strongest drive cannot bring a cell out before everything
-// upstream has settled. Until then its outputs do not move at all, so the wait is exact, not a matter of degree.
+// Propagation never takes a signal back, so it must not start before what it reads is right. Here it starts
+// deep in saturation, on a capacitor so large that even the strongest drive cannot bring a cell out before
+// everything upstream has settled. Until then its outputs do not move at all, so the wait is exact, not a
+// matter of degree.
 
 #include "compiler/scheduling/cascade.hpp"
 
@@ -33,15 +34,23 @@ double round_capacitance(double least) {
 class Cascade {
  public:
   Cascade(Network& network, std::optional<Size> max_size)
-      : network_(network), wiring_(network), max_size_(max_size), timing_(network.layers.size()) {}
+      : network_(network),
+        wiring_(network),
+        classes_(classify_layers(network)),
+        max_size_(max_size),
+        timing_(network.layers.size()) {}
 
   void run() {
     step::Settle all;
     for (const Step& step : network_.schedule) {
       const auto* stage = std::get_if<step::Settle>(&step.action);
-      if (stage == nullptr) throw Refusal("no free-running network: a hand-written layer starts from a computed plane, which takes a controller's load");
+      if (stage == nullptr)
+        throw Refusal(
+            "no free-running network: a hand-written layer starts from a computed plane, which takes a "
+            "controller's load");
       for (Timing& timing : timing_) timing.needs_waiting_for = timing.ready > 0;
-      for (const std::vector<int>& group : feedback_groups(wiring_, wiring_.planes(stage->layers))) place(group);
+      for (const std::vector<int>& group : feedback_groups(wiring_, wiring_.planes(stage->layers)))
+        place(group);
       all.layers.insert(all.layers.end(), stage->layers.begin(), stage->layers.end());
     }
     network_.schedule = {{all}};
@@ -61,8 +70,10 @@ class Cascade {
       for (const WiredTerm& term : wiring_.terms(layer)) {
         if (term.plane >= wiring_.layer_count()) continue;
         const Timing& source = timing_[term.plane];
-        upstream = {std::max(upstream.ready, source.ready), std::max(upstream.capacitance, source.capacitance),
-                    upstream.needs_waiting_for || source.needs_waiting_for, upstream.depends_on_size || source.depends_on_size};
+        upstream = {std::max(upstream.ready, source.ready),
+                    std::max(upstream.capacitance, source.capacitance),
+                    upstream.needs_waiting_for || source.needs_waiting_for,
+                    upstream.depends_on_size || source.depends_on_size};
       }
     }
     return upstream;
@@ -72,13 +83,15 @@ class Cascade {
     Timing timing = upstream_of(group);
     const Layer& first = network_.layers[group.front()];
     if (!noted_margin(first)) {
-      if (timing.needs_waiting_for) throw Refusal(fmt::format("no free-running network: the hand-written layer '{}' must wait for what it reads", first.name));
+      if (timing.needs_waiting_for)
+        throw Refusal(fmt::format(
+            "no free-running network: the hand-written layer '{}' must wait for what it reads", first.name));
       timing.ready = std::numeric_limits<double>::infinity();
       for (const int layer : group) timing_[layer] = timing;
       return;
     }
 
-    const bool propagates = group.size() > 1 || !classify(network_, first).linear_threshold;
+    const bool propagates = classes_[group.front()].propagation;
     if (propagates && timing.needs_waiting_for) hold_back(group, timing);
     // A gate is as slow as what it reads: it gains nothing by hurrying, and the equations would be stiff.
     double crossing = 0;
@@ -96,15 +109,22 @@ class Cascade {
   void hold_back(const std::vector<int>& group, Timing& timing) {
     const std::string names = wiring_.quoted_names(group);
     if (std::isinf(timing.ready)) {
-      throw Refusal(fmt::format("no free-running network: {} must wait for a hand-written layer, whose settling time has no known bound", names));
+      throw Refusal(
+          fmt::format("no free-running network: {} must wait for a hand-written layer, whose settling time "
+                      "has no known bound",
+                      names));
     }
     if (timing.depends_on_size) {
-      if (!max_size_) throw InputError(fmt::format("{} must wait for another propagation, which takes longer on a larger image: give --max-size WxH", names));
+      if (!max_size_)
+        throw InputError(fmt::format(
+            "{} must wait for another propagation, which takes longer on a larger image: give --max-size WxH",
+            names));
       network_.max_size = max_size_;
     }
     timing.capacitance = round_capacitance(timing.ready / log_of_start_depth);
     if (timing.capacitance > largest_ratio) {
-      throw Refusal(fmt::format("no free-running network: {} would need a capacitance ratio of {:.2g}", names, timing.capacitance));
+      throw Refusal(fmt::format("no free-running network: {} would need a capacitance ratio of {:.2g}", names,
+                                timing.capacitance));
     }
     for (const int index : group) {
       Layer& layer = network_.layers[index];
@@ -132,6 +152,7 @@ class Cascade {
 
   Network& network_;
   const Wiring wiring_;
+  const std::vector<LayerClass> classes_;
   std::optional<Size> max_size_;
   std::vector<Timing> timing_;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/scheduling/cascade.hpp"
 #include "compiler/scheduling/self_timed_loop.hpp"
 #include "runtime/network/analysis.hpp"
@@ -71,11 +73,8 @@ Network free_running(const Rule& rule, Network staged, const CompileOptions& opt
            std::holds_alternative<step::UntilStable>(step->action);
   });
   if (loops == 0) return cascade(std::move(staged), options.max_size);
-  const auto is_gate = [&](const Layer& layer) {
-    const LayerClass found = classify(staged, layer);
-    return found.linear_threshold && !found.propagation;
-  };
-  if (loops > 1 || !std::all_of(staged.layers.begin(), staged.layers.end(), is_gate)) {
+  const auto propagates = [](const LayerClass& layer) { return layer.propagation; };
+  if (loops > 1 || std::ranges::any_of(classify_layers(staged), propagates)) {
     refuse_free_running(
         {}, "a fixed point that fits no propagation layer is a loop, and other propagation stands beside it");
   }

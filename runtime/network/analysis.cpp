@@ -20,11 +20,8 @@ double total_weight(const Layer& layer) {
   return total;
 }
 
-}  // namespace
-
-LayerClass classify(const Network& network, const Layer& layer) {
-  const Wiring wiring(network);
-  const int index = wiring.plane(layer.name);
+LayerClass class_by_templates(const Wiring& wiring, int index) {
+  const Layer& layer = wiring.layer(index);
   LayerClass found{.linear_threshold = true, .feedforward = true, .symmetric = true};
   for (const Coupling& coupling : layer.feedback) {
     for (const auto& [offset, weight] : coupling.matrix.weights()) {
@@ -34,19 +31,27 @@ LayerClass classify(const Network& network, const Layer& layer) {
       if (coupling.matrix.at(-offset) != weight) found.symmetric = false;
     }
   }
+  return found;
+}
+
+}  // namespace
+
+std::vector<LayerClass> classify_layers(const Network& network) {
+  const Wiring wiring(network);
+  std::vector<LayerClass> classes(network.layers.size());
+  for (int layer = 0; layer < wiring.layer_count(); ++layer)
+    classes[layer] = class_by_templates(wiring, layer);
   // Layers that never move together close no loop.
   for (const Step* step : all_steps(network.schedule)) {
     const auto* settle = std::get_if<step::Settle>(&step->action);
-    if (settle == nullptr || std::count(settle->layers.begin(), settle->layers.end(), layer.name) == 0)
-      continue;
+    if (settle == nullptr) continue;
     for (const std::vector<int>& group : feedback_groups(wiring, wiring.planes(settle->layers))) {
-      if (std::count(group.begin(), group.end(), index) > 0 &&
-          (group.size() > 1 || !found.linear_threshold)) {
-        found.propagation = make_cooperative(wiring, group).has_value();
-      }
+      if (group.size() == 1 && classes[group.front()].linear_threshold) continue;
+      const bool cooperative = make_cooperative(wiring, group).has_value();
+      for (const int layer : group) classes[layer].propagation = cooperative;
     }
   }
-  return found;
+  return classes;
 }
 
 std::string to_string(const LayerClass& layer_class) {
@@ -61,14 +66,16 @@ std::string to_string(const LayerClass& layer_class) {
 
 std::optional<double> least_margin(const Network& network, const Layer& layer) {
   constexpr std::size_t most_sums = 1U << 20U;
-  const Wiring wiring(network);
-  const int index = wiring.plane(layer.name);
   const double rounding = 1e-12 * total_weight(layer);
-  std::vector<double> weights{wiring.excess_feedback(index)};
-  for (const WiredTerm& term : wiring.terms(index)) {
-    const int input = term.plane - wiring.layer_count();
-    if (input >= 0 && network.inputs[input].kind == PlaneKind::gray) return std::nullopt;
-    weights.push_back(term.weight);
+  std::vector<double> weights{layer.self_weight() - 1 / layer.resistance};
+  for (const std::vector<Coupling>* couplings : {&layer.feedback, &layer.control}) {
+    for (const auto& [source, matrix] : *couplings) {
+      const std::optional<int> input = network.find_input(source);
+      for (const auto& [offset, weight] : matrix.weights()) {
+        if (input && network.inputs[*input].kind == PlaneKind::gray) return std::nullopt;
+        if (source != layer.name || offset != Offset{}) weights.push_back(weight);
+      }
+    }
   }
 
   std::vector<double> sums{layer.bias};

@@ -17,7 +17,8 @@ struct LayerClass {
   bool symmetric = false;  ///< Its own A template is the same when turned by 180 degrees.
 };
 
-LayerClass classify(const Network& network, const Layer& layer);
+/// One for each layer.
+std::vector<LayerClass> classify_layers(const Network& network);
 
 /// As in "linear threshold, feedforward".
 std::string to_string(const LayerClass& layer_class);

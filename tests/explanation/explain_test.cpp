@@ -67,7 +67,7 @@ TEST_CASE("a margin in the notes counts only if it is true") {
   const Network compiled = compile(library_rule("life.ca"));
   const Explanation explanation = explain(compiled);
   for (std::size_t i = 0; i < compiled.layers.size(); ++i) {
-    CHECK(explanation.layers[i].figures.robustness == figures_of(compiled, compiled.layers[i]).robustness);
+    CHECK(explanation.layers[i].figures.robustness == figures_of(compiled)[i].robustness);
   }
 }
 

@@ -30,8 +30,8 @@ Network hole_finder() {
 
 TEST_CASE("layers get the paper's classes, and their robustness") {
   const Network network = hole_finder();
-  CHECK(to_string(classify(network, network.layers[0])) == "propagation, feedforward, symmetric");
-  CHECK(to_string(classify(network, network.layers[1])) == "linear threshold, feedforward");
+  CHECK(to_string(classify_layers(network)[0]) == "propagation, feedforward, symmetric");
+  CHECK(to_string(classify_layers(network)[1]) == "linear threshold, feedforward");
   CHECK(least_margin(network, network.layers[0]) == 1);
   CHECK(robustness(network.layers[0], 1) == doctest::Approx(0.1));
 }
