@@ -36,7 +36,7 @@ target_link_libraries(cellc
   PUBLIC fmt::fmt TBB::tbb cellc_dependency::gmpxx cellc_dependency::gmp
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ZLIB::ZLIB Threads::Threads
           cellc_dependency::antlr cellc_dependency::cadical cellc_dependency::gif cellc_dependency::glpk
-          cellc_dependency::highway cellc_dependency::leptonica)
+          cellc_dependency::highway cellc_dependency::leptonica cellc_dependency::png)
 
 # The command finds the rule library relative to itself, so that an installed tree can be moved.
 set(CELLC_RULES_DIR "${CMAKE_INSTALL_DATADIR}/cellc/rules")

@@ -44,5 +44,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
        libantlr4-runtime-dev libcadical-dev libfmt-dev libgif-dev libglpk-dev libgmp-dev libhwy-dev
-       libleptonica-dev libtbb-dev zlib1g-dev)
+       libleptonica-dev libpng-dev libtbb-dev zlib1g-dev)
 include(CPack)

@@ -34,11 +34,11 @@ const l_uint8* as_unsigned(std::string_view bytes) {
   return reinterpret_cast<const l_uint8*>(bytes.data());
 }
 
-/// The number in `count` bytes from `at`. Bytes past the end count as zero.
-std::int64_t number_at(std::string_view bytes, std::size_t at, std::size_t count, bool big_endian) {
+/// The number in `count` bytes from `at`, the lowest first. Bytes past the end count as zero.
+std::int64_t number_at(std::string_view bytes, std::size_t at, std::size_t count) {
   std::int64_t value = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t index = at + (big_endian ? i : count - 1 - i);
+    const std::size_t index = at + count - 1 - i;
     value = value * 256 + (index < bytes.size() ? as_unsigned(bytes)[index] : 0);
   }
   return value;
@@ -53,15 +53,10 @@ struct ImageHeader {
 
 /// Leptonica would decode a whole BMP or GIF to find its size, and refuses a huge one without saying why.
 std::optional<ImageHeader> read_image_header(std::string_view bytes, int format) {
-  if (format == IFF_GIF) return ImageHeader{number_at(bytes, 6, 2, false), number_at(bytes, 8, 2, false)};
+  if (format == IFF_GIF) return ImageHeader{number_at(bytes, 6, 2), number_at(bytes, 8, 2)};
   if (format == IFF_BMP) {
-    const std::int64_t rows = static_cast<std::int32_t>(number_at(bytes, 22, 4, false));
-    return ImageHeader{number_at(bytes, 18, 4, false), std::abs(rows)};
-  }
-  if (format == IFF_PNG) {
-    const bool gray = number_at(bytes, 25, 1, true) == 0;
-    return ImageHeader{number_at(bytes, 16, 4, true), number_at(bytes, 20, 4, true),
-                       static_cast<int>(number_at(bytes, 24, 1, true)), gray ? 1 : 4};
+    const std::int64_t rows = static_cast<std::int32_t>(number_at(bytes, 22, 4));
+    return ImageHeader{number_at(bytes, 18, 4), std::abs(rows)};
   }
   int width = 0;
   int height = 0;
@@ -73,41 +68,17 @@ std::optional<ImageHeader> read_image_header(std::string_view bytes, int format)
   return ImageHeader{width, height, header.bits, header.samples};
 }
 
-/// One pixel value that is transparent, which Leptonica overlooks in a GIF and mistakes in a PNG.
-struct ColourKey {
-  std::optional<l_uint32> pixel;
-  std::string_view chunk;  ///< What must be cut from the file before Leptonica sees it.
-};
-
-ColourKey png_colour_key(std::string_view bytes, int bits) {
-  const std::int64_t colour_type = number_at(bytes, 25, 1, true);
-  if (colour_type != 0 && colour_type != 2) return {};
-  for (std::size_t at = 8; at + 12 <= bytes.size(); at += 12 + number_at(bytes, at, 4, true)) {
-    if (bytes.substr(at + 4, 4) != "tRNS") continue;
-    const auto channel = [&](std::size_t i) {
-      return number_at(bytes, at + (bits == 16 ? 8 : 9) + 2 * i, 1, true);
-    };
-    return {colour_type == 0 ? number_at(bytes, at + 8, 2, true)
-                             : channel(0) << 16 | channel(1) << 8 | channel(2),
-            bytes.substr(at, 12 + number_at(bytes, at, 4, true))};
-  }
-  return {};
-}
-
-ColourKey gif_colour_key(std::string_view bytes) {
-  const std::int64_t flags = number_at(bytes, 10, 1, true);
+/// The index that is transparent in a GIF, which Leptonica overlooks.
+std::optional<l_uint32> gif_colour_key(std::string_view bytes) {
+  const std::int64_t flags = number_at(bytes, 10, 1);
   std::size_t at = 13 + (flags >= 128 ? 6 << (flags & 7) : 0);
-  while (number_at(bytes, at, 1, true) == '!') {  // Extensions, each a chain of counted blocks.
-    const bool is_control = number_at(bytes, at + 1, 1, true) == 0xF9;
-    if (is_control && number_at(bytes, at + 3, 1, true) % 2 == 1) return {number_at(bytes, at + 6, 1, true)};
-    for (at += 2; number_at(bytes, at, 1, true) != 0;) at += 1 + number_at(bytes, at, 1, true);
+  while (number_at(bytes, at, 1) == '!') {  // Extensions, each a chain of counted blocks.
+    const bool is_control = number_at(bytes, at + 1, 1) == 0xF9;
+    if (is_control && number_at(bytes, at + 3, 1) % 2 == 1) return number_at(bytes, at + 6, 1);
+    for (at += 2; number_at(bytes, at, 1) != 0;) at += 1 + number_at(bytes, at, 1);
     ++at;
   }
   return {};
-}
-
-int level_over_white(int red, int green, int blue, int alpha) {
-  return 255 - ((255 - luminance(red, green, blue)) * alpha + 127) / 255;
 }
 
 /// `level` of each pixel's value, row after row.
@@ -129,10 +100,10 @@ Size size_of_pix(PIX* pix) {
   return {pixGetWidth(pix), pixGetHeight(pix)};
 }
 
-Levels levels_of_colours(PIX* pix, bool has_alpha, std::optional<l_uint32> key) {
+Levels levels_of_colours(PIX* pix, bool has_alpha) {
   return {size_of_pix(pix), 255, map_pixels<std::uint8_t, 32>(pix, [=](l_uint32 pixel) {
-            const int alpha = pixel >> 8 == key ? 0 : (has_alpha ? pixel & 255 : 255);
-            return level_over_white(pixel >> 24, pixel >> 16 & 255, pixel >> 8 & 255, alpha);
+            return over_white(luminance(pixel >> 24, pixel >> 16 & 255, pixel >> 8 & 255),
+                              has_alpha ? pixel & 255 : 255);
           })};
 }
 
@@ -146,7 +117,7 @@ Levels levels_by_table(PIX* pix, std::optional<l_uint32> key) {
   for (int i = 0; palette != nullptr && i < pixcmapGetCount(palette); ++i) {
     std::array<int, 4> colour{};
     pixcmapGetRGBA(palette, i, colour.data(), &colour[1], &colour[2], &colour[3]);
-    table[i] = level_over_white(colour[0], colour[1], colour[2], 255);
+    table[i] = luminance(colour[0], colour[1], colour[2]);
   }
   if (key && *key < table.size()) table[*key] = maximum;
   const auto level = [&](l_uint32 pixel) { return table[pixel]; };
@@ -165,13 +136,12 @@ bool has_alpha_channel(PIX* pix, int format) {
 }
 
 Picture picture_of(PIX* pix, int format, std::optional<l_uint32> key) {
-  if (pixGetDepth(pix) == 32) return {levels_of_colours(pix, has_alpha_channel(pix, format), key)};
+  if (pixGetDepth(pix) == 32) return {levels_of_colours(pix, has_alpha_channel(pix, format))};
   if (pixGetDepth(pix) == 16) {
-    const auto level = [=](l_uint32 pixel) { return pixel == key ? 65535 : pixel; };
+    const auto level = [](l_uint32 pixel) { return pixel; };
     return {Levels{size_of_pix(pix), 65535, map_pixels<std::uint16_t, 16>(pix, level)}};
   }
   if (pixGetDepth(pix) > 1 || pixGetColormap(pix) != nullptr) return {levels_by_table(pix, key)};
-  if (key == 0U) return {BitPlane(size_of_pix(pix))};  // Black is transparent, so nothing is dark.
   pixEndianByteSwap(pix);
   return {unpack_rows(pixGetData(pix), pixGetWpl(pix) * sizeof(l_uint32), size_of_pix(pix))};
 }
@@ -203,8 +173,7 @@ Picture decode_image(std::string_view bytes, std::string_view file_name) {
   const auto lock = lock_leptonica();
   int format = IFF_UNKNOWN;
   if (bytes.size() >= 12) findFileFormatBuffer(as_unsigned(bytes), &format);
-  if (format != IFF_PNG && format != IFF_JFIF_JPEG && format != IFF_BMP && format != IFF_GIF &&
-      !L_FORMAT_IS_TIFF(format)) {
+  if (format != IFF_JFIF_JPEG && format != IFF_BMP && format != IFF_GIF && !L_FORMAT_IS_TIFF(format)) {
     throw failure(bytes.empty() ? "it is empty"
                                 : "it is not a PBM, PGM, PNG, TIFF, JPEG, BMP, GIF or .npy file");
   }
@@ -216,16 +185,9 @@ Picture decode_image(std::string_view bytes, std::string_view file_name) {
   require_memory(static_cast<double>(header->width * header->height) * header->bits * header->samples / 4,
                  quoted_name);
 
-  const ColourKey key = format == IFF_PNG   ? png_colour_key(bytes, header->bits)
-                        : format == IFF_GIF ? gif_colour_key(bytes)
-                                            : ColourKey{};
-  std::string without_key;
-  if (!key.chunk.empty())
-    bytes = without_key.assign(bytes).erase(key.chunk.data() - bytes.data(), key.chunk.size());
-  l_pngSetReadStrip16To8(header->samples == 1 ? 0 : 1);
   const PixHandle pix(pixReadMem(as_unsigned(bytes), bytes.size()));
   if (!pix) throw failure(damaged);
-  return picture_of(pix.get(), format, key.pixel);
+  return picture_of(pix.get(), format, format == IFF_GIF ? gif_colour_key(bytes) : std::nullopt);
 }
 
 std::string encode_image(const Plane& plane, ImageFormat format, bool invert) {

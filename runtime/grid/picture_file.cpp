@@ -11,6 +11,7 @@
 #include "runtime/grid/netpbm.hpp"
 #include "runtime/grid/npy.hpp"
 #include "runtime/grid/pattern_file.hpp"
+#include "runtime/grid/png_reader.hpp"
 #include "runtime/grid/rle.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/files.hpp"
@@ -62,9 +63,10 @@ std::optional<FileEnding> ending_of(const std::filesystem::path& path) {
 FileEnding writable_ending(const std::filesystem::path& path) {
   const std::optional<FileEnding> ending = ending_of(path);
   if (!ending || ending->kind == FileKind::other_picture || ending->kind == FileKind::other_pattern) {
-    throw InputError(fmt::format("cannot write '{}': the ending picks the format, and must be .pbm, .pgm, .png, "
-                                 ".tif, .jpg, .bmp, .gif, .npy, .rle, .rle.gz or .cells",
-                                 path.string()));
+    throw InputError(
+        fmt::format("cannot write '{}': the ending picks the format, and must be .pbm, .pgm, .png, "
+                    ".tif, .jpg, .bmp, .gif, .npy, .rle, .rle.gz or .cells",
+                    path.string()));
   }
   return *ending;
 }
@@ -92,6 +94,7 @@ bool is_pattern_path(const std::filesystem::path& path) {
 
 Picture parse_picture(std::string_view bytes, std::string_view file_name) {
   if (is_netpbm(bytes)) return parse_netpbm(bytes, file_name);
+  if (is_png(bytes)) return parse_png(bytes, file_name);
   if (!bytes.starts_with(npy_magic)) return decode_image(bytes, file_name);
   return std::visit([](auto cells) { return Picture{std::move(cells), false}; }, parse_npy(bytes, file_name));
 }
@@ -110,7 +113,8 @@ void require_writable_ending(const std::filesystem::path& path) {
   writable_ending(path);
 }
 
-std::string encode_plane(const Plane& plane, const std::filesystem::path& path, const EncodeOptions& options) {
+std::string encode_plane(const Plane& plane, const std::filesystem::path& path,
+                         const EncodeOptions& options) {
   const FileEnding ending = writable_ending(path);
   const auto* bits = std::get_if<BitPlane>(&plane);
   if (ending.kind == FileKind::npy) return encode_npy(plane);
@@ -119,9 +123,10 @@ std::string encode_plane(const Plane& plane, const std::filesystem::path& path, 
     return encode_pgm(plane, options.invert);
   }
   if (bits == nullptr) {
-    throw InputError(fmt::format("cannot write '{}': the result is gray, and {} holds only on and off; use .png, "
-                                 ".pgm or .npy",
-                                 path.string(), ending.text));
+    throw InputError(
+        fmt::format("cannot write '{}': the result is gray, and {} holds only on and off; use .png, "
+                    ".pgm or .npy",
+                    path.string(), ending.text));
   }
   return encode_bits({bits, 1}, ending.kind, options);
 }
@@ -130,7 +135,8 @@ std::string encode_states(const std::vector<BitPlane>& planes, const std::filesy
                           const EncodeOptions& options) {
   const FileKind kind = writable_ending(path).kind;
   if (kind != FileKind::rle && kind != FileKind::packed_rle) {
-    throw InputError(fmt::format("cannot write '{}': only .rle holds several planes in one file", path.string()));
+    throw InputError(
+        fmt::format("cannot write '{}': only .rle holds several planes in one file", path.string()));
   }
   return encode_bits(planes, kind, options);
 }

@@ -43,7 +43,8 @@ class RleReader {
 
  private:
   [[noreturn]] void fail(const char* where, std::string_view cause) const {
-    throw InputError(fmt::format("{}:{}: {}", pattern_.name, 1 + std::count(text_.data(), where, '\n'), cause));
+    throw InputError(
+        fmt::format("{}:{}: {}", pattern_.name, 1 + std::count(text_.data(), where, '\n'), cause));
   }
 
   /// Reads comments and the header line, and returns where the cells begin.
@@ -56,7 +57,8 @@ class RleReader {
         read_position(line);
       } else if (line.starts_with("#r ")) {
         pattern_.rule = trim(line.substr(3));
-      } else if (!line.starts_with('#') && line.substr(0, line.find_first_of("$!")).find('=') != std::string_view::npos) {
+      } else if (!line.starts_with('#') &&
+                 line.substr(0, line.find_first_of("$!")).find('=') != std::string_view::npos) {
         read_settings(line);
       } else if (!line.empty() && line[0] != '#') {
         break;
@@ -131,12 +133,15 @@ class RleReader {
 
   /// As in Golly, a letter from p to y is a live cell unless a capital follows it.
   int read_state(std::size_t& at) const {
-    const auto is_capital = [&](std::size_t i) { return i < text_.size() && text_[i] >= 'A' && text_[i] <= 'X'; };
+    const auto is_capital = [&](std::size_t i) {
+      return i < text_.size() && text_[i] >= 'A' && text_[i] <= 'X';
+    };
     const char symbol = text_[at];
     if (is_capital(at)) return symbol - 'A' + 1;
     if (symbol < 'p' || symbol > 'y') {
-      fail(&text_[at], fmt::format("'{}' is not a cell: RLE has counts, b (off), o (on), $ (next row) and ! (end)",
-                                   printable(text_.substr(at, 1))));
+      fail(&text_[at],
+           fmt::format("'{}' is not a cell: RLE has counts, b (off), o (on), $ (next row) and ! (end)",
+                       printable(text_.substr(at, 1))));
     }
     if (!is_capital(at + 1)) return 1;
     const int state = states_per_prefix * (symbol - 'o') + text_[++at] - 'A' + 1;
@@ -149,7 +154,8 @@ class RleReader {
     if (x + length > size.width || y >= size.height) {
       width_ = std::max(width_, x + length);
       height_ = std::max(height_, y + 1);
-      if (std::max(width_, height_) > limits::cells) require_cells(width_, height_, fmt::format("'{}'", pattern_.name));
+      if (std::max(width_, height_) > limits::cells)
+        require_cells(width_, height_, fmt::format("'{}'", pattern_.name));
       return;
     }
     if (state > std::ssize(pattern_.states)) {
@@ -169,23 +175,36 @@ class RleReader {
 /// Appends runs, in lines of at most 70 characters.
 class RunWriter {
  public:
-  explicit RunWriter(std::string& text) : text_(text), line_start_(text.size()) {}
+  explicit RunWriter(std::string& text) : text_(text) {}
 
-  void add(std::int64_t count, std::string_view symbol) {
+  /// In a soup nothing about a run can be predicted, so a short one is written without a branch.
+  void add(int count, const std::string& symbol) {
     if (count == 0) return;
-    std::array<char, 24> digits;
-    const char* end = count == 1 ? digits.data() : std::to_chars(digits.begin(), digits.end(), count).ptr;
-    if (text_.size() - line_start_ + (end - digits.data()) + symbol.size() > 70) {
-      text_.push_back('\n');
-      line_start_ = text_.size();
+    char* end = &line_[length_];
+    if (count < 10) {
+      *end = static_cast<char>('0' + count);
+      end += count > 1 ? 1 : 0;
+    } else {
+      end = std::to_chars(end, line_.end(), count).ptr;
     }
-    for (const char* digit = digits.data(); digit != end; ++digit) text_.push_back(*digit);
-    for (const char letter : symbol) text_.push_back(letter);
+    std::copy_n(symbol.c_str(), 2, end);
+    const std::size_t size = end + symbol.size() - &line_[length_];
+    if (length_ + size > longest_line) {
+      const char* run = &line_[length_];
+      end_line();
+      std::copy_n(run, size, line_.begin());
+    }
+    length_ += size;
   }
 
+  void end_line() { text_.append(line_.data(), std::exchange(length_, 0)).push_back('\n'); }
+
  private:
+  static constexpr std::size_t longest_line = 70;
+
   std::string& text_;
-  std::size_t line_start_;
+  std::array<char, longest_line + 16> line_{};
+  std::size_t length_ = 0;
 };
 
 std::vector<std::string> state_symbols(std::size_t live_states) {
@@ -206,9 +225,10 @@ int state_at(std::span<const BitPlane> states, int x, int y) {
   for (int i = 0; i < std::ssize(states); ++i) {
     if (!states[i].at(x, y)) continue;
     if (state != 0) {
-      throw InputError(fmt::format("planes {} and {} are both on at column {}, row {}, and an RLE cell has one "
-                                   "state: write each plane to a file of its own",
-                                   state, i + 1, x, y));
+      throw InputError(
+          fmt::format("planes {} and {} are both on at column {}, row {}, and an RLE cell has one "
+                      "state: write each plane to a file of its own",
+                      state, i + 1, x, y));
     }
     state = i + 1;
   }
@@ -231,11 +251,15 @@ Pattern parse_rle(std::string_view text, std::string_view file_name) {
   return RleReader(text, file_name).read();
 }
 
-std::string encode_rle(std::span<const BitPlane> states, std::string_view rule, std::optional<Position> corner) {
+std::string encode_rle(std::span<const BitPlane> states, std::string_view rule,
+                       std::optional<Position> corner) {
   const Size size = states[0].size();
   std::string text = corner ? fmt::format("#CXRLE Pos={},{}\n", corner->x, corner->y) : "";
   text += fmt::format("x = {}, y = {}{}{}\n", size.width, size.height, rule.empty() ? "" : ", rule = ", rule);
   const std::vector<std::string> symbols = state_symbols(states.size());
+  std::int64_t live = 0;
+  for (const BitPlane& plane : states) live += plane.count();
+  text.reserve(std::min(3 * live, size.cells()));  // A guess that saves most of the copying as it grows.
   RunWriter runs(text);
   int row_written = 0;
   for (int y = 0; y < size.height; ++y) {
@@ -244,14 +268,14 @@ std::string encode_rle(std::span<const BitPlane> states, std::string_view rule, 
     for (int index = 0; index <= size.width / 64; ++index) {
       for (BitPlane::Word starts = run_starts(states, index, y); starts != 0; starts &= starts - 1) {
         const int x = 64 * index + std::countr_zero(starts);
-        runs.add(y - std::exchange(row_written, y), "$");
+        if (y != row_written) runs.add(y - std::exchange(row_written, y), "$");
         runs.add(x - std::exchange(begin, x), symbols[state]);
         state = state_at(states, x, y);
       }
     }
   }
   runs.add(1, "!");
-  text.push_back('\n');
+  runs.end_line();
   return text;
 }
 
