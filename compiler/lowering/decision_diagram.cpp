@@ -1,6 +1,7 @@
 #include "compiler/lowering/decision_diagram.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "runtime/support/random.hpp"
 
@@ -13,8 +14,21 @@ constexpr int most_diagram_variables = 5'000;
 
 }  // namespace
 
-std::size_t DecisionDiagrams::TripleHash::operator()(const Triple& triple) const {
-  return mix_bits(mix_bits(mix_bits(triple[0]) + triple[1]) + triple[2]);
+std::size_t DecisionDiagrams::TripleTable::place_of(const Triple& key) const {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t place = mix_bits(mix_bits(mix_bits(key[0]) + key[1]) + key[2]) & mask;
+  while (slots_[place].second != absent && slots_[place].first != key) place = (place + 1) & mask;
+  return place;
+}
+
+DecisionDiagrams::Id DecisionDiagrams::TripleTable::insert(const Triple& key, Id value) {
+  if (++filled_ > slots_.size() * 2 / 3) {
+    for (const auto& slot : std::exchange(slots_, decltype(slots_)(4 * slots_.size(), {{}, absent}))) {
+      if (slot.second != absent) slots_[place_of(slot.first)] = slot;
+    }
+  }
+  slots_[place_of(key)] = {key, value};
+  return value;
 }
 
 void DecisionDiagrams::spend(std::size_t steps) {
@@ -29,16 +43,16 @@ DecisionDiagrams::Id DecisionDiagrams::add_variable() {
 
 DecisionDiagrams::Id DecisionDiagrams::branch(int variable, Id low, Id high) {
   if (low == high) return low;
-  const auto [place, is_new] = unique_.try_emplace({variable, low, high}, size());
-  if (is_new) branches_.push_back({variable, low, high});
-  return place->second;
+  if (const Id known = unique_.find({variable, low, high}); known != TripleTable::absent) return known;
+  branches_.push_back({variable, low, high});
+  return unique_.insert({variable, low, high}, size() - 1);
 }
 
 DecisionDiagrams::Id DecisionDiagrams::choice(Id condition, Id then, Id otherwise) {
   if (condition == always || then == otherwise) return then;
   if (condition == never) return otherwise;
-  if (const auto known = choices_.find({condition, then, otherwise}); known != choices_.end())
-    return known->second;
+  if (const Id known = choices_.find({condition, then, otherwise}); known != TripleTable::absent)
+    return known;
   spend(1);
   const int first =
       std::min({branches_[condition].variable, branches_[then].variable, branches_[otherwise].variable});
@@ -46,7 +60,7 @@ DecisionDiagrams::Id DecisionDiagrams::choice(Id condition, Id then, Id otherwis
   const auto high_of = [&](Id id) { return branches_[id].variable == first ? branches_[id].high : id; };
   const Id low = choice(low_of(condition), low_of(then), low_of(otherwise));
   const Id high = choice(high_of(condition), high_of(then), high_of(otherwise));
-  return choices_[{condition, then, otherwise}] = branch(first, low, high);
+  return choices_.insert({condition, then, otherwise}, branch(first, low, high));
 }
 
 DecisionDiagrams::Id DecisionDiagrams::apply(const LocalFunction& function,

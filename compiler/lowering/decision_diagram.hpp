@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <limits>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "runtime/automaton/plane_graph.hpp"
@@ -34,22 +34,37 @@ class DecisionDiagrams {
   Id choice(Id condition, Id then, Id otherwise);
   Id apply(const LocalFunction& function, const std::vector<Id>& arguments);
   void spend(std::size_t steps);
+  std::size_t steps() const { return steps_; }
 
   Branch operator[](Id id) const { return branches_[id]; }
   int size() const { return static_cast<int>(branches_.size()); }
 
  private:
   using Triple = std::array<int, 3>;
-  struct TripleHash {
-    std::size_t operator()(const Triple& triple) const;
+
+  /// A flat hash table: nearly all the time goes into these look-ups, and `std::unordered_map` is several
+  /// times slower.
+  class TripleTable {
+   public:
+    static constexpr Id absent = -1;
+
+    Id find(const Triple& key) const { return slots_[place_of(key)].second; }
+    /// `key` must be new.
+    Id insert(const Triple& key, Id value);
+
+   private:
+    std::size_t place_of(const Triple& key) const;
+
+    std::vector<std::pair<Triple, Id>> slots_{64, {{}, absent}};
+    std::size_t filled_ = 0;
   };
 
   Id branch(int variable, Id low, Id high);
   Id apply_sum(const SumTest& test, const std::vector<Id>& arguments);
 
   std::vector<Branch> branches_{2};
-  std::unordered_map<Triple, Id, TripleHash> unique_;
-  std::unordered_map<Triple, Id, TripleHash> choices_;
+  TripleTable unique_;
+  TripleTable choices_;
   int variables_ = 0;
   std::size_t steps_ = 0;
 };

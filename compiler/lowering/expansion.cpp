@@ -20,6 +20,14 @@ struct ExpandedSize {
   int depth = 0;  ///< Of calls within calls.
 };
 
+/// Of a built-in function. The builder counts the true reads as it goes, but only this is known in advance.
+double least_operations(const std::string& function) {
+  if (function == "rule") return 8;
+  const bool reads_around = function == "any" || function == "all" || function == "count" ||
+                            function == "sum" || function == "match";
+  return reads_around ? 2 : 1;
+}
+
 struct CallSite {
   Declared<syntax::Definition> callee;
   SourceSpan span;
@@ -36,7 +44,7 @@ struct Census {
     for (const syntax::Expression& operand : expression.operands) take(operand);
     if (const auto* call = std::get_if<syntax::Call>(&expression.form)) {
       const auto found = module.functions.find(call->function);
-      if (found == module.functions.end()) ++own.operations;
+      if (found == module.functions.end()) own.operations += least_operations(call->function);
       if (found != module.functions.end()) calls.push_back({found->second[0], expression.span});
     } else if (!expression.operands.empty() &&
                !std::holds_alternative<syntax::Coordinates>(expression.form)) {

@@ -102,6 +102,8 @@ class FallSearch {
   FallSearch(PlaneId unknown, bool look_inside, GraphBuilder& builder)
       : unknown_(unknown), look_inside_(look_inside), builder_(builder) {}
 
+  std::size_t steps() const { return diagrams_.steps(); }
+
   /// One with few cells on. May throw `DecisionDiagrams::TooLarge`.
   std::optional<Fall> find(PlaneId body) {
     const Id root = expand(body);
@@ -263,13 +265,17 @@ void require_monotone(PlaneId unknown, const std::vector<PlaneId>& cone, GraphBu
   if (cone.empty() || !trends.at(cone.back()).falls) return;
 
   std::optional<Fall> fall;
-  try {
-    for (const bool look_inside : {false, true}) {
-      fall = FallSearch(unknown, look_inside, builder).find(cone.back());
-      if (!fall) return;
+  for (const bool look_inside : {false, true}) {
+    FallSearch search(unknown, look_inside, builder);
+    bool finished = true;
+    try {
+      fall = search.find(cone.back());
+    } catch (const DecisionDiagrams::TooLarge&) {
+      finished = false;  // The first search's witness, if there is one, has to do.
     }
-  } catch (const DecisionDiagrams::TooLarge&) {
-    // The first search's witness, if there is one, has to do.
+    builder.charge(search.steps() / 4);
+    if (!finished) break;
+    if (!fall) return;
   }
   const std::string& name = graph.nodes[unknown].name;
   const SourceSpan& span = graph.nodes[first_to_fall(cone.back(), trends, graph)].span;

@@ -50,6 +50,7 @@ TEST_CASE("expansion is measured before it is done") {
       {tower_of_functions(60, "y.n xor y", "@(@(y))"), too_many},
       {tower_of_functions(60, "y", "@(@(y))"), too_many},
       {tower_of_functions(12, "count(y, square(32)) > 9", "@(@(y))"), too_many},
+      {tower_of_functions(19, "rule(y, \"B3/S23\")", "@(@(y))"), too_many},
       {tower_of_functions(10, "y.n xor y", "@(@(y))"), ""},
       {tower_of_functions(255, "y.n", "@(y)"), ""},
       {tower_of_functions(256, "y.n", "@(y)"), "calls are nested more than 256 deep"},

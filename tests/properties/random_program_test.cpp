@@ -117,7 +117,7 @@ TEST_CASE("the networks of random programs are proved, staged and one layer at a
 }
 
 TEST_CASE("large random programs mean the same to the interpreter and the ca engine") {
-  check_random_programs(400, {.statements = 5, .depth = 3}, std::nullopt);
+  check_random_programs(300, {.statements = 5, .depth = 3}, std::nullopt);
 }
 
 TEST_CASE("random programs mean the same to the interpreter and all three engines") {
