@@ -25,6 +25,11 @@ constexpr int most_first_gates = 32;
 constexpr int rows_peeled_first = 128;
 constexpr int most_annealed_gates = 96;
 
+int scale_of(int effort) {
+  constexpr int greatest_effort = 10'000;  // That is hours already, and more would overflow.
+  return std::clamp(effort, 1, greatest_effort);
+}
+
 /// The longest cascade that enumeration is likely to find sooner than annealing.
 int longest_enumerated(const PartialFunction& function) {
   if (function.variables() > 6) return 1;
@@ -54,7 +59,7 @@ bool keeps_to_limits(const Cascade& cascade, const GateProblem& problem, const G
 AnnealingParameters plan_annealing(const GateProblem& problem, const SearchParameters& parameters, int fewest,
                                    int most) {
   const std::int64_t steps =
-      parameters.effort <= 0 ? quickest_steps : default_steps * (3 * std::int64_t{parameters.effort} - 2);
+      parameters.effort <= 0 ? quickest_steps : default_steps * (3 * scale_of(parameters.effort) - 2);
   const int first = std::min(3 + problem.function.rows() / rows_per_first_gate, most_first_gates);
   // A cascade is more easily shortened to a length than found at it.
   if (parameters.effort > 0) most = std::max(most, std::min(2 * most, first));
@@ -78,7 +83,7 @@ SearchResult find_cascade(const GateProblem& problem, const SearchParameters& pa
       folding ? std::min(longest_enumerated(problem.function), 4) : longest_enumerated(problem.function);
   for (int gates = 2; gates <= std::min(parameters.max_gates, longest); ++gates) {
     EnumerationResult found = enumerate_cascades(
-        problem, {gates, parameters.limits, enumerated_starts * std::max(parameters.effort, 1)});
+        problem, {gates, parameters.limits, enumerated_starts * scale_of(parameters.effort)});
     if (found.cascade) return {std::move(found.cascade), result.lower_bound};
     if (found.is_impossible && result.lower_bound == gates) ++result.lower_bound;
     if (problem.function.variables() <= 4 && gates < 4 && !parameters.limits.any()) fewest = gates + 1;

@@ -51,8 +51,10 @@ class Fuser {
         work_left_(work_for_any_rule + work_per_net * netlist.size()) {
     Usage usage = find_usage(netlist);
     pinned_ = std::move(usage.pinned);
-    for (NetId id = 0; id < netlist.size(); ++id)
+    for (NetId id = 0; id < netlist.size(); ++id) {
       readers_[id] = {usage.readers[id].begin(), usage.readers[id].end()};
+      pin_operands_if_dissolved(id);
+    }
   }
 
   void run() {
@@ -296,6 +298,13 @@ class Fuser {
     });
     if (!is_solved || cost.gates >= old.gates || !cost.is_fair_beside(old)) netlist_[id].dissolved.reset();
     if (netlist_[id].dissolved && !beyond_edge) dissolved_on_grid_.insert(id);
+    pin_operands_if_dissolved(id);
+  }
+
+  /// A dissolved net's form names its operands, so they must stay as they are.
+  void pin_operands_if_dissolved(NetId id) {
+    if (!netlist_[id].dissolved) return;
+    for (const NetId operand : operands_of(netlist_[id])) pinned_[operand] = true;
   }
 
   Netlist& netlist_;

@@ -98,6 +98,11 @@ std::vector<std::string> name_nets(const Netlist& netlist, const Usage& usage) {
   for (const Net& net : netlist.nets) names.push_back(net.name);
   for (auto output = netlist.outputs.rbegin(); output != netlist.outputs.rend(); ++output)
     names[output->signal] = output->name;
+  for (const CircuitOutput& output : netlist.outputs) {
+    const auto has_its_name = [&](const GraphInput& input) { return input.name == names[output.signal]; };
+    if (std::any_of(netlist.inputs.begin(), netlist.inputs.end(), has_its_name))
+      names[output.signal] += "_next";
+  }
   std::vector<std::string> stems = names;
   for (NetId id = netlist.size() - 1; id >= 0; --id) {
     if (!usage.is_needed(id)) continue;

@@ -111,6 +111,12 @@ TEST_CASE("what cannot occur saves a layer, but only where it cannot occur beyon
   const std::string holed = read_file(source_folder() / "rules/holed_objects.ca");
   CHECK(layers_of_text(holed) == 2);
   CHECK(layers_of_text("boundary on\n" + holed) == 3);
+  // The planes that stand in for `only` must keep their layers, although fusion could do without them.
+  for (const std::string boundary : {"off", "on", "copy"}) {
+    checked_network("boundary " + boundary +
+                    "\ninput a, b, c\nboth = a and b\nthree = both and c\nonly = both and not three\n"
+                    "output y = count(only, moore) in 2..3\n");
+  }
 }
 
 TEST_CASE("the same rule gives the same bytes with any vectors and any number of threads") {
