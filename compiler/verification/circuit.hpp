@@ -56,7 +56,7 @@ class Circuit {
                      std::size_t first);
 
   std::size_t most_elements_;
-  std::vector<Element> elements_{Element{}};
+  std::vector<Element> elements_ = std::vector<Element>(1);
   std::vector<Sum> sums_;
   std::unordered_map<std::array<Literal, 3>, Literal, ChoiceHash> choices_;
   int variable_count_ = 0;

@@ -97,7 +97,7 @@ class SumDiagram {
   }
 
   Circuit& circuit_;
-  std::vector<Level> levels_{Level{}};
+  std::vector<Level> levels_ = std::vector<Level>(1);
 };
 
 class SumExpander {

@@ -8,18 +8,25 @@
 
 #include "compiler/verification/window.hpp"
 
+#include <limits>
 #include <map>
 #include <set>
+
+#include "compiler/verification/diagram.hpp"
+#include "compiler/verification/outward_reads.hpp"
 
 namespace cellc::prover {
 namespace {
 
 constexpr int deepest_nesting = 4000;
+constexpr int conflicts_of_a_quick_search = 2'000;
+constexpr int conflicts_of_a_thorough_search = 100'000;
 
 class Window {
  public:
-  Window(const Terms& terms, const std::set<int>& closed, std::size_t most_elements)
-      : terms_(terms), closed_(closed), circuit_(most_elements) {}
+  Window(const Terms& terms, const std::set<int>& closed, std::size_t most_elements,
+         const OutwardReads* outward = nullptr)
+      : terms_(terms), closed_(closed), outward_(outward), circuit_(most_elements) {}
 
   const Circuit& circuit() const { return circuit_; }
   bool has_fixed_points() const { return !unfoldings_.empty(); }
@@ -42,6 +49,22 @@ class Window {
       }
     }
     return goal;
+  }
+
+  /// A place for each variable: first where the edges are, and then the cells, row by row.
+  std::vector<int> reading_order() const {
+    std::map<std::tuple<int, int, int>, int> places;
+    for (int variable = 0; variable < circuit_.variable_count(); ++variable)
+      places[{std::numeric_limits<int>::min(), 0, variable}] = variable;
+    for (const auto& [place, value] : cells_) {
+      const int variable = circuit_.elements()[value.node()].variable;
+      if (places.erase({std::numeric_limits<int>::min(), 0, variable}) > 0)
+        places[{place.second.dy, place.second.dx, variable}] = variable;
+    }
+    std::vector<int> levels(places.size());
+    int level = 0;
+    for (const auto& [place, variable] : places) levels[variable] = level++;
+    return levels;
   }
 
   Suspect draw(const Assignment& assignment) const {
@@ -123,6 +146,7 @@ class Window {
   Literal value_of(const TermRead& read, Offset from) {
     if (read.offset == Offset{}) return cell(read.plane, from);
     const Offset at = from + read.offset;
+    if (outward_ != nullptr && outward_->ignores_edge(read, at)) return cell(read.plane, at);
     if (terms_.boundary.kind == Boundary::Kind::copy)
       return nearest_cell(read.plane.node(), at) ^ read.plane.is_negated();
     const Literal inside = cell(read.plane, at);
@@ -147,6 +171,7 @@ class Window {
 
   const Terms& terms_;
   const std::set<int>& closed_;
+  const OutwardReads* outward_;
   Circuit circuit_;
   std::array<Side, 4> sides_;  ///< East, west, south, north.
   std::map<std::pair<int, Offset>, Literal> cells_;
@@ -186,19 +211,31 @@ int depth_of(const Terms& terms, const CellClaim& claim) {
                                                                : std::min(left, right);
 }
 
+bool holds_by_diagram(const Terms& terms, const std::set<int>& closed, const CellClaim& claim,
+                      std::size_t most_elements) {
+  const OutwardReads outward(terms, closed, {claim.left.node(), claim.right.node()});
+  Window window(terms, closed, most_elements, &outward);
+  const Literal goal = window.exception_to(claim, 0);
+  return is_empty_diagram(window.circuit(), goal, window.reading_order());
+}
+
 }  // namespace
 
 std::variant<Impossible, Undecided, Suspect> find_exception(const Terms& terms, const CellClaim& claim,
                                                             Effort effort) {
   const bool is_quick = effort == Effort::quick;
   const std::size_t most_elements = is_quick ? 30'000 : 2'000'000;
-  const int most_conflicts = is_quick ? 2'000 : 100'000;
+
   try {
     for (int opened = 1, unfoldings = 1; !is_quick || opened <= 2; opened *= 2) {
       const std::set<int> closed = shared_terms(terms, claim, depth_of(terms, claim) - opened);
       Window window(terms, closed, most_elements);
       const Literal goal = window.exception_to(claim, unfoldings);
-      const Satisfaction answer = satisfy(window.circuit(), goal, most_conflicts);
+      Satisfaction answer = satisfy(window.circuit(), goal, conflicts_of_a_quick_search);
+      if (!is_quick && std::holds_alternative<Undecided>(answer)) {
+        if (holds_by_diagram(terms, closed, claim, most_elements)) return Impossible{};
+        answer = satisfy(window.circuit(), goal, conflicts_of_a_thorough_search);
+      }
       if (std::holds_alternative<Impossible>(answer)) return Impossible{};
       if (std::holds_alternative<Undecided>(answer)) break;
       if (closed.empty() && (is_quick || !window.has_fixed_points() || ++unfoldings > 3)) {

@@ -54,6 +54,15 @@ TEST_CASE("rules too wide or too irregular to enumerate are proved under each bo
   }
 }
 
+TEST_CASE("a wide count that single templates add up in binary is proved") {
+  for (const char* boundary : {"off", "on", "wrap", "copy"}) {
+    INFO(std::string(boundary));
+    const std::string text =
+        fmt::format("boundary {}\ninput a\noutput b = count(a, disk(3)) in 12..17", boundary);
+    check_proved(rule_from(text), {.target = Target::single_layer});
+  }
+}
+
 TEST_CASE("the hand-made radon network passes for the projection rule, as tested") {
   const Verification result = verify(library_rule("projection.ca"), compile(library_rule("radon.ca")));
   CHECK(result.verdict == Verdict::tested);

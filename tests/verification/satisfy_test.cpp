@@ -1,7 +1,10 @@
 #include "compiler/verification/satisfy.hpp"
 
 #include <deque>
+#include <numeric>
 
+#include "compiler/verification/diagram.hpp"
+#include "compiler/verification/outward_reads.hpp"
 #include "runtime/support/random.hpp"
 #include "tests/harness/harness.hpp"
 
@@ -27,6 +30,12 @@ class RandomSums {
 
   Satisfaction solve() const { return satisfy(circuit_, goal_, 100'000); }
 
+  bool has_empty_diagram() const {
+    std::vector<int> levels(circuit_.variable_count());
+    std::iota(levels.rbegin(), levels.rend(), 0);
+    return is_empty_diagram(circuit_, goal_, levels);
+  }
+
   bool is_on(std::vector<bool> values) const {
     for (const LocalFunction& sum : sums_) values.push_back(evaluate(sum, values));
     return values.end()[-1] && values.end()[-2] && values.end()[-3];
@@ -48,6 +57,7 @@ TEST_CASE("questions about sums get the answer that trying every row gives") {
     const int variables = turn % 10 == 0 ? 16 : random.between(1, 9);
     const RandomSums sums(variables, random);
     const Satisfaction answer = sums.solve();
+    CHECK(sums.has_empty_diagram() == std::holds_alternative<Impossible>(answer));
     if (const auto* found = std::get_if<Assignment>(&answer)) {
       CHECK(sums.is_on({found->begin(), found->begin() + variables}));
       continue;
@@ -64,6 +74,24 @@ TEST_CASE("questions about sums get the answer that trying every row gives") {
   }
   CHECK(impossible >= 10);
   CHECK(impossible <= 55);
+}
+
+TEST_CASE("a read ignores the edge only if it leads outwards, to the value that it expects") {
+  const Literal image = Literal::of(1);
+  const Literal not_east = Literal::of(2);
+  const Literal copy = Literal::of(3);
+  Terms terms{.boundary = Boundary::off(), .nodes = {{}, {.kind = Term::Kind::free}}};
+  terms.nodes.push_back({.reads = {{!image, {1, 0}, true}}, .function = SumTest{{1}, {{1, 1}}}});
+  terms.nodes.push_back({.reads = {{not_east}}, .function = SumTest{{1}, {{1, 1}}}});
+  const OutwardReads outward(terms, {}, {copy.node()});
+  CHECK(outward.ignores_edge({image, {-1, 0}, false}, {-1, 0}));
+  CHECK_FALSE(outward.ignores_edge({image, {-1, 0}, true}, {-1, 0}));
+  for (const Literal plane : {not_east, copy}) {
+    CHECK(outward.ignores_edge({plane, {1, 0}, true}, {1, -3}));
+    CHECK(outward.ignores_edge({!plane, {0, 1}, false}, {0, 1}));
+    CHECK_FALSE(outward.ignores_edge({plane, {1, 0}, false}, {1, 0}));
+    CHECK_FALSE(outward.ignores_edge({plane, {-1, 0}, true}, {-1, 0}));
+  }
 }
 
 }  // namespace cellc::prover
