@@ -12,10 +12,13 @@ namespace cellc {
 namespace {
 
 double memory_allowed() {
-  rlimit address_space{};
-  getrlimit(RLIMIT_AS, &address_space);
-  return std::min(static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)),
-                  static_cast<double>(address_space.rlim_cur));
+  double allowed = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  for (const auto resource : {RLIMIT_AS, RLIMIT_RSS}) {
+    rlimit limit{};
+    getrlimit(resource, &limit);
+    allowed = std::min(allowed, static_cast<double>(limit.rlim_cur));
+  }
+  return allowed;
 }
 
 }  // namespace
@@ -27,6 +30,9 @@ void require_cells(std::int64_t width, std::int64_t height, std::string_view wha
   if (width > limits::cells / height) {
     throw InputError(fmt::format("{}: a grid of {}x{} is over the limit of 2^30 cells", what, width, height));
   }
+  // Each row takes whole words, so a narrow grid needs far more than a bit for each cell.
+  const std::int64_t words = (width + 63) / 64 * height;
+  require_memory(8 * static_cast<double>(words), what);
 }
 
 void require_memory(double bytes, std::string_view what) {

@@ -172,6 +172,15 @@ def test_an_oscillator_ends_with_the_layers_that_never_settled(engine):
     assert not Path("out.pbm").exists()
 
 
+@pytest.mark.parametrize("pattern", ["x = 1, y = 100000000\no!", "x = 1, y = 10000000\nX!"])
+def test_a_small_file_that_needs_too_much_memory_is_refused(pattern):
+    Path("tall.rle").write_text(pattern)
+    process = subprocess.run([COMMAND, "run", HOLES, "tall.rle", "-o", "out.pbm"], capture_output=True, text=True,
+                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_RSS, (3 * 10**8,) * 2))
+    assert process.returncode == 2
+    assert re.search(r"'tall.rle' needs \d.\d GB of memory, and there are 0.3 GB", process.stderr)
+
+
 def test_a_failed_write_leaves_the_old_file():
     save("a.pbm", noise(6, (300, 300)))
     Path("out.pbm").write_text("old")
