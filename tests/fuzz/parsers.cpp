@@ -1,5 +1,7 @@
 #include "tests/fuzz/parsers.hpp"
 
+#include <sys/resource.h>
+
 #include <stdexcept>
 
 #include "compiler/formats/template_file.hpp"
@@ -18,6 +20,12 @@
 
 namespace cellc {
 namespace {
+
+/// A few bytes can ask for a huge grid. The parsers must refuse what is over this limit.
+[[gnu::constructor]] void limit_memory() {
+  constexpr rlimit bytes{200'000'000, 200'000'000};
+  setrlimit(RLIMIT_RSS, &bytes);
+}
 
 /// Reads back what was written. A refusal here is the writer's fault, so it must not pass for a message.
 template <typename Rewrite>
