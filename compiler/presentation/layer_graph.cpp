@@ -56,11 +56,12 @@ class LayerGraph {
 
   std::string svg() const {
     std::string text = fmt::format(
-        R"(<svg class="graph" role="img" aria-label="The layer graph" viewBox="-4 {} {} {}" width="{}">)"
+        R"(<svg class="graph" role="img" aria-label="The layer graph" viewBox="-4 {} {} {}" width="{}" )"
+        R"(style="max-width: 100%; min-width: {}px">)"
         R"(<marker id="tip" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="9" markerHeight="9" markerUnits="userSpaceOnUse" )"
         R"(orient="auto-start-reverse"><path d="M0 0L8 4L0 8z"/></marker>)"
         "\n",
-        -height_ / 2 - 12, width(), height_ + 12, width());
+        -height_ / 2 - 12, width(), height_ + 12, width(), 2 * width() / 3);
     for (const auto& [bundle, ends] : links_) text += draw_bundle(bundle, ends);
     for (int plane = 0; plane < std::ssize(column_of_); ++plane) text += draw_box(plane);
     return text + "</svg>\n";

@@ -88,7 +88,7 @@ std::string verdict_section(const Report& report) {
 
 std::string rule_section(const Report& report) {
   if (report.rule.empty() && report.rule_note.empty()) return "";
-  const std::string html = "<h2>Rule</h2>\n" + paragraph(report.rule_note, "aside");
+  std::string html = "<h2>Rule</h2>\n" + paragraph(report.rule_note, "aside");
   if (report.rule.empty()) return html;
   std::string lines;
   for (const std::string_view line :

@@ -29,7 +29,7 @@ std::optional<std::int64_t> drive_loop(State& state, std::optional<std::int64_t>
     // Most loops end soon, and keeping a state to compare costs a copy.
     if (calls < 8 || !recurrence.period(state)) continue;
 
-    const State start = state;
+    const State start = state;  // NOLINT(performance-unnecessary-copy-initialization): `advance` changes it.
     std::int64_t period = 0;
     while (left > 0 && (period == 0 || state != start)) {
       check_interrupt();

@@ -42,6 +42,7 @@ struct TestGraph : PlaneGraph {
 
   PlaneId count(PlaneId plane, const std::vector<Offset>& offsets, Range accepted) {
     std::vector<Tap> taps;
+    taps.reserve(offsets.size());
     for (const Offset offset : offsets) taps.push_back({plane, offset});
     return add_local(taps, SumTest{std::vector<std::int64_t>(taps.size(), 1), {accepted}});
   }

@@ -36,7 +36,8 @@ def rows_for_both_vectors(folder: Path, work: str, job: tuple[object, int, list[
 
 def convert(source: Path, target: Path) -> Path:
     copy = target.parent / "copy.ca"
-    copy.write_text("input cells\noutput cells\n")
+    if not copy.exists():
+        copy.write_text("input cells\noutput cells\n")
     execute(CELLC, "run", copy, source, "--engine", "ca", "-o", target)
     return target
 
