@@ -121,7 +121,7 @@ class Splitter {
     }
 
     test = operand_for(test);
-    const Formula if_passed = both_of(test, operand_for(passed));
+    Formula if_passed = both_of(test, operand_for(passed));
     const Formula if_failed =
         direction != 0 ? operand_for(failed) : both_of(negated(test), operand_for(failed));
     if (if_failed == Formula::constant(false)) return if_passed;
