@@ -173,6 +173,11 @@ Exported export_cnnsim(const Network& network, const ExportOptions& options) {
   exported.files.push_back({script, cnnsim_script(sequence, options.path)});
   exported.notes.push_back(fmt::format("run it with: CNN=path/to/CNN sh {} {}", script.string(),
                                        picture_arguments(sequence.network)));
+  if (sequence.is_one_run() && !forgets_initial_state(sequence.network)) {
+    exported.notes.push_back(
+        fmt::format("the file has no place for its initial state, which is {}: the script sets it",
+                    source_text(sequence.templates.front().start, "the image '", "'")));
+  }
   return exported;
 }
 

@@ -5,8 +5,8 @@
 
 namespace cellc {
 
-/// The layer graph for Graphviz: an arrow for each template, a dashed one for each state that is copied, and a box round
-/// each stage.
-Exported export_dot(const Network& network, const ExportOptions& options);
+/// The layer graph for Graphviz: an arrow for each template, a dashed one for each state that is copied, and
+/// a box round each stage.
+Exported export_dot(const Network& given, const ExportOptions& options);
 
 }  // namespace cellc

@@ -9,11 +9,13 @@
 namespace cellc {
 namespace {
 
-constexpr std::string_view latex_preface = "% For \\input in a document that uses amsmath. A template's first row is north.\n";
+constexpr std::string_view latex_preface =
+    "% For \\input in a document that uses amsmath. A template's first row is north.\n";
 
 /// Text and mathematics both take `\texttt`. Plain names hold nothing special but the underscore.
 std::string latex_name(const std::string& name) {
-  return "\\texttt{" + join_each(split(name, '_'), "\\_", [](std::string_view part) { return std::string(part); }) + "}";
+  return "\\texttt{" +
+         join_each(split(name, '_'), "\\_", [](std::string_view part) { return std::string(part); }) + "}";
 }
 
 std::string latex_names(const std::vector<std::string>& names) {
@@ -22,8 +24,8 @@ std::string latex_names(const std::vector<std::string>& names) {
 
 /// An `array`, since `bmatrix` stops at ten columns.
 std::string latex_matrix(const std::vector<std::string>& rows, int columns) {
-  return fmt::format("\\left[\\begin{{array}}{{{}}}\n    {}\n  \\end{{array}}\\right]", std::string(columns, 'r'),
-                     join(rows, " \\\\\n    "));
+  return fmt::format("\\left[\\begin{{array}}{{{}}}\n    {}\n  \\end{{array}}\\right]",
+                     std::string(columns, 'r'), join(rows, " \\\\\n    "));
 }
 
 std::string latex_source(const StateSource& source) {
@@ -40,8 +42,9 @@ std::string latex_layer(const Layer& layer) {
   std::vector<std::string> terms;
   const auto add = [&](char letter, const std::vector<Coupling>& couplings) {
     for (const auto& [source, matrix] : couplings) {
-      terms.push_back(fmt::format("{}_{{{}}} = {}", letter, latex_name(source),
-                                  latex_matrix(row_texts(matrix, matrix.radius(), " & "), 2 * matrix.radius() + 1)));
+      terms.push_back(
+          fmt::format("{}_{{{}}} = {}", letter, latex_name(source),
+                      latex_matrix(row_texts(matrix, matrix.radius(), " & "), 2 * matrix.radius() + 1)));
     }
   };
   add('A', layer.feedback);
@@ -53,7 +56,8 @@ std::string latex_layer(const Layer& layer) {
     equations += (i == 0 ? "  " : i % terms_a_line == 0 ? ", \\\\\n  " : ", \\quad\n  ") + terms[i];
   }
   return fmt::format(
-      "\n\\noindent Layer {}: $R = {}$, $C = {}$, initial state {}, boundary {}.\n\\begin{{gather*}}\n{}\n\\end{{gather*}}\n",
+      "\n\\noindent Layer {}: $R = {}$, $C = {}$, initial state {}, boundary "
+      "{}.\n\\begin{{gather*}}\n{}\n\\end{{gather*}}\n",
       latex_name(layer.name), layer.resistance, layer.capacitance, latex_source(layer.initial),
       latex_boundary(layer.boundary), equations);
 }
@@ -61,25 +65,34 @@ std::string latex_layer(const Layer& layer) {
 /// Braces stand for loops, as lists nest only four deep.
 std::string latex_schedule(const Network& network) {
   const ScriptDialect dialect{
-      .settle = [](const step::Settle& stage) { return fmt::format("settle {};", latex_names(stage.layers)); },
+      .settle =
+          [](const step::Settle& stage) { return fmt::format("settle {};", latex_names(stage.layers)); },
       .load =
           [](const step::Load& load) {
-            return join_each(load.assignments, ", ", [](const step::Assignment& assignment) {
-              return fmt::format("{} $\\leftarrow$ {}", latex_name(assignment.layer), latex_source(assignment.source));
-            }) + ";";
+            return join_each(load.assignments, ", ",
+                             [](const step::Assignment& assignment) {
+                               return fmt::format("{} $\\leftarrow$ {}", latex_name(assignment.layer),
+                                                  latex_source(assignment.source));
+                             }) +
+                   ";";
           },
-      .repeat = [](const step::Repeat& loop, int) { return LoopText{fmt::format("repeat {} times \\{{", loop.passes), "\\}"}; },
+      .repeat =
+          [](const step::Repeat& loop, int) {
+            return LoopText{fmt::format("repeat {} times \\{{", loop.passes), "\\}"};
+          },
       .until_stable =
           [](const step::UntilStable& loop, int) {
             return LoopText{fmt::format("repeat until stable in {} \\{{", latex_names(loop.layers)), "\\}"};
           },
       .free_run =
           [](const step::FreeRun& run) {
-            return fmt::format("let {} run freely, reading each cell as its {} rises, {};", latex_names(run.layers),
-                               latex_name(run.clock), run.cycles ? "for " + counted(*run.cycles, "cycle") : "until stable");
+            return fmt::format("let {} run freely, reading each cell as its {} rises, {};",
+                               latex_names(run.layers), latex_name(run.clock),
+                               run.cycles ? "for " + counted(*run.cycles, "cycle") : "until stable");
           }};
   const auto shown = [](const NetworkOutput& output) { return latex_name(output.layer); };
-  return fmt::format("\n\\noindent Schedule{}:\n{}output {}.\n", network.discrete_time ? ", in discrete time" : "",
+  return fmt::format("\n{{\\raggedright\\noindent Schedule{}:\n{}output {}.\\par}}\n",
+                     network.discrete_time ? ", in discrete time" : "",
                      write_script(network.schedule, dialect), join_each(network.outputs, ", ", shown));
 }
 
@@ -106,10 +119,10 @@ Exported export_latex(const Tnn& tnn, const ExportOptions& options) {
   for (int i = 0; i < std::ssize(tnn.weights); ++i) {
     rows[i / tnn.size.width] += (i % tnn.size.width == 0 ? "" : " & ") + latex_fraction(tnn.weights[i]);
   }
-  return {{{options.path,
-            fmt::format("{}\n\\noindent A toroidal neural network of {}, with {} coding.\n\\[\n  t = {}, \\quad b = {}\n\\]\n",
-                        latex_preface, counted(tnn.steps, "step"), to_string(tnn.coding),
-                        latex_matrix(rows, tnn.size.width), latex_fraction(tnn.bias))}}};
+  return {{{options.path, fmt::format("{}\n\\noindent A toroidal neural network of {}, with {} "
+                                      "coding.\n\\[\n  t = {}, \\quad b = {}\n\\]\n",
+                                      latex_preface, counted(tnn.steps, "step"), to_string(tnn.coding),
+                                      latex_matrix(rows, tnn.size.width), latex_fraction(tnn.bias))}}};
 }
 
 }  // namespace cellc

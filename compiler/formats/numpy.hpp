@@ -7,7 +7,7 @@
 namespace cellc {
 
 /// A script that needs only NumPy, SciPy and Pillow: `python3 net.py INPUT... OUTPUT...`.
-Exported export_numpy(const Network& network, const ExportOptions& options);
+Exported export_numpy(const Network& given, const ExportOptions& options);
 
 /// The same for a TNN, in exact integers.
 Exported export_numpy(const Tnn& tnn, const ExportOptions& options);

@@ -4,7 +4,7 @@
 
 #include "compiler/formats/spice.hpp"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <map>
 #include <set>
@@ -35,7 +35,9 @@ class NetlistWriter {
     }
   }
 
-  std::string run() {
+  std::string run(std::size_t elements) {
+    constexpr std::size_t long_line = 64;
+    text_.reserve(elements * long_line);
     say("A cellular neural network of {} cells", to_string(size_));
     say("* R = 1 is 1 kilohm and C = 1 is 1 nF, so a weight of 1 is 1 mA/V and the unit of time is 1 us. "
         "Black is +1 V.");
@@ -55,8 +57,10 @@ class NetlistWriter {
 
   template <typename... Values>
   void say(fmt::format_string<Values...> format, Values&&... values) {
-    fmt::format_to(std::back_inserter(text_), format, std::forward<Values>(values)...);
-    text_ += '\n';
+    fmt::memory_buffer line;
+    fmt::format_to(fmt::appender(line), format, std::forward<Values>(values)...);
+    line.push_back('\n');
+    text_.append(line.data(), line.size());
   }
 
   template <typename Action>
@@ -67,7 +71,9 @@ class NetlistWriter {
     }
   }
 
-  static std::string cell(int plane, int x, int y) { return fmt::format("{}_{}_{}", plane, y, x); }
+  static std::string cell(int plane, int x, int y) {
+    return fmt::format(FMT_COMPILE("{}_{}_{}"), plane, y, x);
+  }
 
   std::string constant_node(double value) {
     return constants_.emplace(value, fmt::format("k{}", constants_.size())).first->second;
@@ -237,7 +243,8 @@ class NetlistWriter {
   std::string text_;
 };
 
-void require_netlist_fits(const Network& network, Size size) {
+/// About how many elements the netlist has, once that is within the limit.
+std::size_t count_elements(const Network& network, Size size) {
   constexpr double most_elements = 5e6;
   constexpr int elements_besides_weights = 7;
   const Wiring wiring(network);
@@ -251,6 +258,7 @@ void require_netlist_fits(const Network& network, Size size) {
         fmt::format("the netlist would have {:.0f} elements, over the limit of {:.0f}: use a smaller image",
                     elements, most_elements));
   }
+  return static_cast<std::size_t>(elements);
 }
 
 }  // namespace
@@ -265,10 +273,11 @@ Exported export_spice(const Network& network, const ExportOptions& options) {
     }
   }
   if (options.images.empty()) throw InputError("a netlist holds its images: give each with --input");
-  require_netlist_fits(network, size_of(options.images.front()));
+  const std::size_t elements = count_elements(network, size_of(options.images.front()));
   const Timetable timetable = make_timetable(with_plain_names(network), options.images);
-  return {{{options.path, NetlistWriter(timetable, options.images).run()}},
-          {"run it with: ngspice -b " + options.path.string()}};
+  Exported exported{.notes = {"run it with: ngspice -b " + options.path.string()}};
+  exported.files.push_back({options.path, NetlistWriter(timetable, options.images).run(elements)});
+  return exported;
 }
 
 }  // namespace cellc

@@ -23,6 +23,10 @@ def rows(folder: Path) -> Iterator[Bound]:
     }
     for command, arguments in commands.items():
         yield Bound(f"`{command}`, 16²", 1000 * process_time(CELLC, *command.split(), *arguments), 20, "ms")
-    slowest, rule = max((process_time(CELLC, "verify", rule) - process_time(CELLC, "compile", rule), rule.name)
-                        for rule in RULES.glob("*.ca"))
+    slowest, rule = max(
+        (process_time(CELLC, "verify", rule) - process_time(CELLC, "compile", rule), rule.name)
+        for rule in RULES.glob("*.ca"))
     yield Bound(f"`verify` beyond compiling, the slowest of `rules/` (`{rule}`)", 1000 * slowest, 1000, "ms")
+    large = images.save(folder / "large.pbm", images.noise(256, 0.55))
+    netlist = process_time(CELLC, "export", holes, "--to", "spice", "--input", large, "-o", folder / "a.cir")
+    yield Bound("`export --to spice`, holes, 256²", 1000 * netlist, 1000, "ms")

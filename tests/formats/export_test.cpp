@@ -99,6 +99,15 @@ TEST_CASE("one template is one file, with its settings") {
   }
 }
 
+TEST_CASE("a lone CNNSim template reads back once it is given the initial state that its note names") {
+  const Program program = rule_program("input a\nshrink p = a or p.n and p.e\noutput p");
+  const Exported exported = export_as(program, "cnnsim");
+  CHECK(exported.notes.back() ==
+        "the file has no place for its initial state, which is 1: the script sets it");
+  CHECK(simulate(read_back(exported, {.initial = "on"}), noise_for(program)).outputs ==
+        run_rule(std::get<Rule>(program.content), noise_for(program)));
+}
+
 TEST_CASE("templates keep their direction, but for PyCNN, which convolves") {
   const Program program = rule_program(lopsided_step);
   const Exported matcnn = export_as(program, "matcnn");

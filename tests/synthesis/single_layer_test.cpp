@@ -145,6 +145,14 @@ TEST_CASE("wide reads are exact at the edge under every boundary") {
   }
 }
 
+TEST_CASE("adders are proved to count, and one wrong carry is not") {
+  const Rule vote = rule_to_chain("input a\noutput b = count(a, square(2)) > 12");
+  Network network = chained(vote);
+  CHECK(prove(vote, network).gaps.empty());
+  network.layers[network.layers.size() / 2].bias *= -1;
+  CHECK(!prove(vote, network).gaps.empty());
+}
+
 TEST_CASE("a propagation starts from its seeds within the mask, and holds them by self-feedback") {
   const Rule rule =
       rule_to_chain("input seed, mask\noutput p = propagate(from: seed, through: mask, along: {e, s})");
@@ -206,10 +214,14 @@ TEST_CASE("a hand-written layer runs alone, and is refused if it is coupled, wid
                  "are coupled");
 }
 
-TEST_CASE("random programs come out in single-layer form, and are proved") {
+TEST_CASE("random programs come out in single-layer form, and are proved if their staged form is") {
   for (std::uint64_t seed = 1; seed <= 25; ++seed) {
     Random random(seed);
-    templates_for(random_program(random, {.wide = false}));
+    const std::string text = random_program(random, {.wide = false});
+    const Rule rule = rule_to_chain(text);
+    const Network network = chained(rule);
+    templates_in(network);
+    CHECK_MESSAGE((prove(rule, network).gaps.empty() || !prove(rule, compile(rule)).gaps.empty()), text);
   }
 }
 
