@@ -63,7 +63,6 @@ std::vector<Family> families() {
       {"map", 0, 20, map},
       {"map-effort-0", 0, 20, map, {.effort = 0}},
       {"map-effort-2", 0, 10, map, {.effort = 2}},
-      {"map-effort-3", 0, 10, map, {.effort = 3}},
       {"map-robustness-0.01", 0, 10, map, {.min_robustness = 0.01}},
       {"map-robustness-0.02", 0, 10, map, {.min_robustness = 0.02}},
   };
