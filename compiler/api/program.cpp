@@ -48,12 +48,6 @@ void refuse_unused_options(const ProgramOptions& options, UsedOptions used, cons
   }
 }
 
-void require_rule_boundary(const std::optional<Boundary>& boundary) {
-  if (boundary && boundary->is_fixed() && std::abs(boundary->value) != 1) {
-    throw InputError("a rule's boundary is off, on, wrap or copy; only a template file takes other numbers");
-  }
-}
-
 fs::path find_rule_file(const fs::path& path, const std::vector<fs::path>& library) {
   std::error_code ignored;
   if (fs::exists(path, ignored) || (path.has_parent_path() && path.parent_path() != "rules")) return path;
@@ -128,7 +122,6 @@ Program load_program(const fs::path& path, const ProgramOptions& options) {
 Program program_from_text(SourceFile source, const ProgramOptions& options) {
   const std::string name = source.name;
   refuse_unused_options(options, {.settings = true, .boundary = true}, name);
-  require_rule_boundary(options.boundary);
   const LowerOptions lowering{options.settings, options.boundary, options.library, read_template};
   return {name, lower_rule(std::move(source), lowering), std::nullopt, options};
 }
@@ -139,7 +132,6 @@ Program program_from_rule_string(std::string_view text, const ProgramOptions& op
 
 Program program_from_notation(const NotatedRule& notation, const ProgramOptions& options) {
   refuse_unused_options(options, {.boundary = true, .steps = true}, notation.name);
-  require_rule_boundary(options.boundary);
   const Boundary boundary =
       options.boundary.value_or(notation.grid ? notation.grid->boundary : Boundary::off());
   return {notation.name, lower_notation(notation, options.steps, boundary), notation, options};

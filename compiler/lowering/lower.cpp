@@ -70,7 +70,7 @@ std::vector<Example> examples_of_file(const syntax::File& file, const std::vecto
 
 void require_rule_boundary(Boundary boundary) {
   if (!boundary.is_fixed() || boundary == Boundary::off() || boundary == Boundary::on()) return;
-  throw InputError(fmt::format("a rule's boundary is off, on, wrap or copy, not {}", to_string(boundary)));
+  throw InputError("a rule's boundary is off, on, wrap or copy; only a template file takes other numbers");
 }
 
 Rule lower_rule(SourceFile source, const LowerOptions& options) {

@@ -225,10 +225,11 @@ std::string cell_in_words(const ReachedCell& cell, const PlaneGraph& graph) {
   const SourceSpan& span = node.span;
   std::string words =
       node.name.empty() ? "(" + span.file->text.substr(span.begin, span.end - span.begin) + ")" : node.name;
-  for (auto read = cell.reads.rbegin(); read != cell.reads.rend(); ++read) {
-    const std::size_t rank = compass_rank(*read);
+  for (std::size_t i = cell.reads.size(); i-- > 0;) {
+    const Offset read = cell.reads[i];
+    const std::size_t rank = compass_rank(read);
     words += rank < compass_points.size() ? fmt::format(".{}", compass_points[rank].name)
-                                          : fmt::format("[{}, {}]", read->dx, read->dy);
+                                          : fmt::format("[{}, {}]", read.dx, read.dy);
   }
   return words;
 }

@@ -212,7 +212,7 @@ class ProgramWriter {
       const std::string first = random_.chance(0.6) ? before.planes.back() : pick(before.planes);
       const std::string second = pick(before.planes);
       const std::string value = next_value(first);
-      line(first == second ? first + " = " + value
+      line(first == second ? fmt::format("{} = {}", first, value)
                            : fmt::format("{}, {} = {}, {}", first, second, value, next_value(second)));
     }
     --indent_;

@@ -45,7 +45,7 @@ TEST_CASE("expansion is measured before it is done") {
       "the rule expands to more than a million operations; each call copies its function; 'repeat' runs one "
       "copy many times";
   std::string deep = "@(y)";
-  for (int i = 0; i < 200; ++i) deep = "(" + deep + " xor y).n";
+  for (int i = 0; i < 200; ++i) deep = fmt::format("({} xor y).n", deep);
   check_complaints({
       {tower_of_functions(60, "y.n xor y", "@(@(y))"), too_many},
       {tower_of_functions(60, "y", "@(@(y))"), too_many},

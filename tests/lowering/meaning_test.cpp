@@ -84,7 +84,7 @@ TEST_CASE("options take the place of the file's params and boundary") {
           lower_rule(source, {.settings = {{"steps", 0}}});
         }) == "t.ca has no param 'steps'; it has j, k");
   CHECK(message_of<InputError>([&] { lower_rule(source, {.boundary = Boundary::fixed(0)}); }) ==
-        "a rule's boundary is off, on, wrap or copy, not 0");
+        "a rule's boundary is off, on, wrap or copy; only a template file takes other numbers");
 }
 
 TEST_CASE("a fixed point may be monotone without looking so") {
