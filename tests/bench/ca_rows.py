@@ -11,27 +11,28 @@ from scipy import ndimage
 
 import images
 from images import Cells
-from measure import CELLC, RULES, Row, bench_program, best_time, execute, process_time, require
+from measure import AVX2_ONLY, CELLC, RULES, Row, bench_program, best_time, execute, process_time, require
 
 SIDE = 4096
 Method = Callable[..., Cells]
 
 
-def in_memory(folder: Path, rule: object, steps: int, *inputs: Path, vectors: str = "best",
+def in_memory(folder: Path, rule: object, steps: int, *inputs: Path, launcher: tuple[str, ...] = (),
               threads: int = 0) -> tuple[float, Cells]:
     result = folder / "ours.pbm"
-    seconds = float(execute(bench_program("ca_in_memory"), vectors, threads, rule, steps, result, *inputs))
+    seconds = float(execute(*launcher, bench_program("ca_in_memory"), threads, rule, steps, result, *inputs))
     return seconds, images.load(result)
 
 
-def rows_for_both_vectors(folder: Path, work: str, job: tuple[object, int, list[Path]], expected: Cells,
-                          peer: str,
-                          peer_seconds: float, goal: float) -> Iterator[Row]:
+def engine_row(folder: Path, work: str, job: tuple[object, int, list[Path]], expected: Cells, peer: str,
+               peer_seconds: float, goal: float) -> Row:
     rule, steps, inputs = job
-    for vectors, remark, share in (("best", "", 1), ("avx2", ", AVX2 only", 0.5)):
-        seconds, cells = in_memory(folder, rule, steps, *inputs, vectors=vectors)
+    times = []
+    for launcher in ((), AVX2_ONLY):
+        seconds, cells = in_memory(folder, rule, steps, *inputs, launcher=launcher)
         require(np.array_equal(cells, expected), work)
-        yield Row(f"`ca`: {work}{remark}", peer, seconds / max(steps, 1), peer_seconds, goal * share)
+        times.append(seconds / max(steps, 1))
+    return Row(f"`ca`: {work}", peer, times[0], peer_seconds, goal, times[1])
 
 
 def convert(source: Path, target: Path) -> Path:
@@ -52,9 +53,8 @@ def generation_rows(folder: Path, name: str, rule: str, steps: int, goal: float)
     idle = process_time(*golly, "-m", 0, pattern)
     peer_seconds = (process_time(*golly, "-m", steps, pattern) - idle) / steps
     expected = images.load(convert(result, folder / "theirs.pbm"))
-    yield from rows_for_both_vectors(folder, f"a generation of {name}, {SIDE}² torus of soup",
-                                     (rule, steps, [soup]),
-                                     expected, "`bgolly`", peer_seconds, goal)
+    yield engine_row(folder, f"a generation of {name}, {SIDE}² torus of soup", (rule, steps, [soup]),
+                     expected, "`bgolly`", peer_seconds, goal)
 
 
 def random_map_rule() -> str:
@@ -117,8 +117,8 @@ def fill_rows(folder: Path, work: str, rule: Path, planes: list[Cells],
     if np.array_equal(images.load(folder / "theirs.pbm"), expected):
         times.append((seconds, "Leptonica"))
     peer_seconds, peer = min(times)
-    yield from rows_for_both_vectors(folder, f"{work}, {SIDE}²", (rule, 0, files), expected, peer,
-                                     peer_seconds, 2)
+    yield engine_row(folder, f"{work}, {SIDE}²", (rule, 0, files),
+                     expected, peer, peer_seconds, 2)
 
 
 def propagation_rows(folder: Path) -> Iterator[Row]:
