@@ -8,10 +8,12 @@
 
 namespace cellc {
 
-std::vector<OutputPlan> plan_outputs(const std::vector<NamedFile>& files, const std::vector<std::string>& names) {
+std::vector<OutputPlan> plan_outputs(const std::vector<NamedFile>& files,
+                                     const std::vector<std::string>& names) {
   const auto paths = pair_with_names(files, names, "output");
   for (const NamedFile& file : files) require_writable_ending(file.path);
-  const bool all_named = std::none_of(files.begin(), files.end(), [](const NamedFile& file) { return file.name.empty(); });
+  const bool all_named =
+      std::none_of(files.begin(), files.end(), [](const NamedFile& file) { return file.name.empty(); });
   if (!all_named && files.size() < names.size()) {
     const std::string path = lower_case(files[0].path.string());
     if (files.size() > 1 || !(path.ends_with(".rle") || path.ends_with(".rle.gz"))) {
@@ -29,8 +31,8 @@ std::vector<OutputPlan> plan_outputs(const std::vector<NamedFile>& files, const 
   return plans;
 }
 
-std::vector<OutputFile> encode_outputs(const std::vector<OutputPlan>& plans, const std::vector<Plane>& outputs,
-                                       const EncodeOptions& options) {
+std::vector<OutputFile> encode_outputs(const std::vector<OutputPlan>& plans,
+                                       const std::vector<Plane>& outputs, const EncodeOptions& options) {
   std::vector<OutputFile> files;
   for (const OutputPlan& plan : plans) {
     if (plan.outputs.size() == 1) {

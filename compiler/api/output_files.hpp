@@ -16,9 +16,10 @@ struct OutputPlan {
 };
 
 /// Pairs files with a program's outputs, and checks before any long run that they can be written.
-std::vector<OutputPlan> plan_outputs(const std::vector<NamedFile>& files, const std::vector<std::string>& names);
+std::vector<OutputPlan> plan_outputs(const std::vector<NamedFile>& files,
+                                     const std::vector<std::string>& names);
 
-std::vector<OutputFile> encode_outputs(const std::vector<OutputPlan>& plans, const std::vector<Plane>& outputs,
-                                       const EncodeOptions& options);
+std::vector<OutputFile> encode_outputs(const std::vector<OutputPlan>& plans,
+                                       const std::vector<Plane>& outputs, const EncodeOptions& options);
 
 }  // namespace cellc

@@ -22,7 +22,10 @@ std::string progress_line(const ProgressReport& report, int tick) {
   constexpr int width = 24;
   std::string bar(width, ' ');
   if (report.fraction) {
-    bar.replace(0, width, fmt::format("{:<{}}", std::string(static_cast<int>(std::min(*report.fraction, 1.0) * width), '='), width));
+    bar.replace(
+        0, width,
+        fmt::format("{:<{}}", std::string(static_cast<int>(std::min(*report.fraction, 1.0) * width), '='),
+                    width));
   } else {
     bar.replace(std::abs(tick % (2 * width - 6) - (width - 3)), 3, "===");
   }
@@ -80,7 +83,8 @@ void Console::write(std::FILE* stream, std::string_view text) const {
 
 void Console::show_progress() {
   std::unique_lock lock(mutex_);
-  for (int tick = 0; !finishing_.wait_for(lock, tick == 0 ? 1000ms : 100ms, [this] { return finished_; }); ++tick) {
+  for (int tick = 0; !finishing_.wait_for(lock, tick == 0 ? 1000ms : 100ms, [this] { return finished_; });
+       ++tick) {
     std::fputs(progress_line(current_progress().value_or(ProgressReport{"working"}), tick).c_str(), stderr);
     bar_is_shown_ = true;
   }

@@ -34,12 +34,15 @@ int export_to_format(const ExportArguments& arguments, const Console& console) {
   if (arguments.output.empty()) throw InputError("say where to write with -o");
   Program program = arguments.program.load(console);
   std::vector<NamedFile> files = arguments.program.input_files(program);
-  for (const std::string& input : arguments.inputs) files.push_back(parse_named_file(input, input_names(program)));
+  for (const std::string& input : arguments.inputs)
+    files.push_back(parse_named_file(input, input_names(program)));
 
   // On their own, a pattern that names the rule and the picture of --initial only describe the program.
-  const std::size_t describing = (arguments.program.initial_image ? 1 : 0) +
-                                 (arguments.program.other_files() == arguments.program.positionals &&
-                                          !arguments.program.rule_string ? 1 : 0);
+  const std::size_t describing =
+      (arguments.program.initial_image ? 1 : 0) +
+      (arguments.program.other_files() == arguments.program.positionals && !arguments.program.rule_string
+           ? 1
+           : 0);
   ExportOptions options{.path = arguments.output, .size = arguments.pictures.size};
   if (files.size() > describing || (!files.empty() && arguments.format == "spice")) {
     options.images = load_inputs(console, program, files, arguments.pictures).planes;
@@ -65,16 +68,19 @@ Command export_command() {
   return {"export",
           "Write a program for another simulator, as a circuit, or for a paper",
           {"cellc export rules/holes.ca --to spice --input scan.png -o holes.cir",
-           "cellc export rules/life.ca --to numpy -o life.py", "cellc export --rule B36/S23 --to matcnn -o highlife.m",
+           "cellc export rules/life.ca --to numpy -o life.py",
+           "cellc export --rule B36/S23 --to matcnn -o highlife.m",
            "cellc export HOLE.tem --boundary off --to verilog --size 32x32 -o hole.v"},
           [](Options& options) -> Action {
             const auto arguments = std::make_shared<ExportArguments>();
             std::vector<std::pair<std::string, std::string>> formats;
-            for (const ExportFormat& format : export_formats()) formats.emplace_back(format.name, format.name);
+            for (const ExportFormat& format : export_formats())
+              formats.emplace_back(format.name, format.name);
             options.choice("--to", arguments->format, formats, "The format");
             options.text("-o,--output", "PATH", arguments->output,
                          "The main file, or a folder; any other files are written beside it");
-            options.repeated("--input", "[NAME=]IMAGE", "An image for the netlist or the test bench, once for each input",
+            options.repeated("--input", "[NAME=]IMAGE",
+                             "An image for the netlist or the test bench, once for each input",
                              [arguments](const std::string& text) { arguments->inputs.push_back(text); });
             arguments->program.declare(options, "PROGRAM", "A .ca, .rule, network, TNN or template file");
             declare_input_options(options, arguments->pictures);

@@ -28,11 +28,13 @@ def settle(name):
     sys.exit(f"{name} never settles")
 )py";
 
-/// celnn's `initial_state` must have the size of the image, and it has no field for a boundary. So both are in
-/// `metadata`, the boundary as the arguments that `CellularNetwork` takes.
+/// celnn's `initial_state` must have the size of the image, and it has no field for a boundary. So both are
+/// in `metadata`, the boundary as the arguments that `CellularNetwork` takes.
 std::string celnn_template(const SingleTemplate& single) {
   const Boundary boundary = single.boundary;
-  const std::string_view mode = boundary.is_fixed() ? "constant" : boundary == Boundary::wrap() ? "wrap" : "nearest";
+  const std::string_view mode = boundary.is_fixed()            ? "constant"
+                                : boundary == Boundary::wrap() ? "wrap"
+                                                               : "nearest";
   return fmt::format(
       R"({{
   "name": "{}",
@@ -54,7 +56,8 @@ std::string celnn_template(const SingleTemplate& single) {
 std::string python_file_name(std::string_view name) {
   const auto escaped = [](char letter) {
     const auto byte = static_cast<unsigned char>(letter);
-    return byte < ' ' || letter == '"' || letter == '\\' ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
+    return byte < ' ' || letter == '"' || letter == '\\' ? fmt::format("\\x{:02x}", byte)
+                                                         : std::string(1, letter);
   };
   return '"' + join_each(name, "", escaped) + '"';
 }
@@ -62,11 +65,13 @@ std::string python_file_name(std::string_view name) {
 }  // namespace
 
 Exported export_celnn(const Network& network, const ExportOptions& options) {
-  const TemplateSequence sequence = to_template_sequence(network, {.name = "celnn", .radius = limits::radius});
+  const TemplateSequence sequence =
+      to_template_sequence(network, {.name = "celnn", .radius = limits::radius});
   std::string json = join_each(sequence.templates, ", ", celnn_template);
   if (sequence.templates.size() != 1) json = "{\"templates\": [" + json + "]}";
 
-  const std::string text = fmt::format(R"(#!/usr/bin/env python3
+  const std::string text =
+      fmt::format(R"(#!/usr/bin/env python3
 """Runs the templates beside this script in celnn. Its arguments: {}"""
 import json
 import sys
@@ -79,9 +84,8 @@ from PIL import Image
 FILE = json.loads(Path(__file__).with_name({}).read_text())
 TEMPLATES = {{item["name"]: Template.from_dict(item) for item in FILE.get("templates", [FILE])}}
 {}{})",
-                                       picture_arguments(sequence.network),
-                                       python_file_name(options.path.filename().string()), celnn_settle,
-                                       python_controller(sequence.network));
+                  picture_arguments(sequence.network), python_file_name(options.path.filename().string()),
+                  celnn_settle, python_controller(sequence.network));
   const std::filesystem::path script = script_beside(options.path, ".py");
   return {{{options.path, json + "\n"}, {script, text}},
           {fmt::format("run it with: python3 {} {}", script.string(), picture_arguments(sequence.network))}};

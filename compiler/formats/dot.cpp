@@ -18,7 +18,8 @@ std::string dot_template(const Matrix& matrix) {
 }
 
 std::string dot_layer(const Layer& layer) {
-  std::string text = fmt::format("  \"{0}\" [label=\"{0}\\nI = {1}\"];\n", layer.name, number_text(layer.bias));
+  std::string text =
+      fmt::format("  \"{0}\" [label=\"{0}\\nI = {1}\"];\n", layer.name, number_text(layer.bias));
   for (const std::vector<Coupling>* couplings : {&layer.feedback, &layer.control}) {
     for (const auto& [source, matrix] : *couplings) {
       text += fmt::format("  \"{}\" -> \"{}\" [label=\"{}\"];\n", source, layer.name, dot_template(matrix));
@@ -38,7 +39,8 @@ std::string dot_schedule(const Network& network) {
   int stages = 0;
   const auto box = [&](std::string_view kind, const std::vector<std::string>& layers) {
     text += fmt::format("  subgraph cluster_{0} {{ label=\"{1} {0}\"; color=gray;", ++stages, kind);
-    for (const std::string& name : layers) text += placed.insert(name).second ? fmt::format(" \"{}\";", name) : "";
+    for (const std::string& name : layers)
+      text += placed.insert(name).second ? fmt::format(" \"{}\";", name) : "";
     text += " }\n";
   };
   for (const Layer& layer : network.layers) copy(layer.initial, layer.name);
@@ -49,7 +51,8 @@ std::string dot_schedule(const Network& network) {
       for (const step::Assignment& assignment : load->assignments) copy(assignment.source, assignment.layer);
     }
   }
-  for (const auto& [source, layer] : copies) text += fmt::format("  \"{}\" -> \"{}\" [style=dashed];\n", source, layer);
+  for (const auto& [source, layer] : copies)
+    text += fmt::format("  \"{}\" -> \"{}\" [style=dashed];\n", source, layer);
   return text;
 }
 
@@ -57,14 +60,18 @@ std::string dot_schedule(const Network& network) {
 
 Exported export_dot(const Network& given, const ExportOptions& options) {
   const Network network = with_plain_names(given);
-  std::string text = "digraph network {\n  rankdir=LR;\n  node [shape=box];\n  edge [fontname=\"monospace\", fontsize=9];\n";
-  for (const NetworkInput& input : network.inputs) text += fmt::format("  \"{}\" [shape=ellipse];\n", input.name);
+  std::string text =
+      "digraph network {\n  rankdir=LR;\n  node [shape=box];\n  edge [fontname=\"monospace\", fontsize=9];\n";
+  for (const NetworkInput& input : network.inputs)
+    text += fmt::format("  \"{}\" [shape=ellipse];\n", input.name);
   text += dot_schedule(network) + join_each(network.layers, "", dot_layer);
   for (const auto& [name, layer] : network.outputs) {
-    text += fmt::format("  \"output {0}\" [label=\"{0}\", shape=ellipse, peripheries=2];\n  \"{1}\" -> \"output {0}\";\n",
-                        name, layer);
+    text += fmt::format(
+        "  \"output {0}\" [label=\"{0}\", shape=ellipse, peripheries=2];\n  \"{1}\" -> \"output {0}\";\n",
+        name, layer);
   }
-  return {{{options.path, text + "}\n"}}, {fmt::format("draw it with: dot -Tsvg -O {}", options.path.string())}};
+  return {{{options.path, text + "}\n"}},
+          {fmt::format("draw it with: dot -Tsvg -O {}", options.path.string())}};
 }
 
 }  // namespace cellc

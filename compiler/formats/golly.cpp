@@ -1,5 +1,6 @@
-// Once no chain of reads leaves the 3x3 block, the rule is a table, which the `ca` engine fills in. Every kind of place
-// on a grid occurs on those up to 3x3, so trying all their images shows whether the edge follows the table too.
+// Once no chain of reads leaves the 3x3 block, the rule is a table, which the `ca` engine fills in. Every
+// kind of place on a grid occurs on those up to 3x3, so trying all their images shows whether the edge
+// follows the table too.
 
 #include "compiler/formats/golly.hpp"
 
@@ -125,7 +126,8 @@ std::string map_string(const TruthTable& table) {
 
 /// A cell that no line matches keeps its state, so only the changes are listed.
 std::string golly_transitions(const TruthTable& table) {
-  constexpr std::array<Offset, 9> order{{{0, 0}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}}};
+  constexpr std::array<Offset, 9> order{
+      {{0, 0}, {0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}}};
   std::string text;
   for (int index = 0; index < neighbourhoods; ++index) {
     // Golly wants at least one line.
@@ -139,14 +141,16 @@ std::string golly_transitions(const TruthTable& table) {
 }  // namespace
 
 Exported export_golly(const PlaneGraph& given, const ExportOptions& options) {
-  if (given.inputs.size() != 1 || given.outputs.size() != 1) refuse_golly("this has several inputs or outputs");
+  if (given.inputs.size() != 1 || given.outputs.size() != 1)
+    refuse_golly("this has several inputs or outputs");
   PlaneGraph graph = given;
   const std::optional<std::string> passes = keep_one_pass(graph);
   require_within_block(graph);
   if (graph.boundary != Boundary::off() && graph.boundary != Boundary::wrap()) {
-    throw Refusal(fmt::format("Golly's grids are off beyond the edge, or wrap, but this boundary is '{}': choose one of "
-                              "those with --boundary",
-                              to_string(graph.boundary)));
+    throw Refusal(fmt::format(
+        "Golly's grids are off beyond the edge, or wrap, but this boundary is '{}': choose one of "
+        "those with --boundary",
+        to_string(graph.boundary)));
   }
   const TruthTable table = map_table(graph);
 
@@ -159,9 +163,11 @@ Exported export_golly(const PlaneGraph& given, const ExportOptions& options) {
   if (passes) exported.notes.push_back(*passes);
   if (table.at(0)) {
     exported.notes.emplace_back(
-        "an empty neighbourhood turns a cell on, and Golly only emulates such rules: its patterns will differ");
+        "an empty neighbourhood turns a cell on, and Golly only emulates such rules: its patterns will "
+        "differ");
   }
-  exported.files.push_back({options.path, fmt::format(R"(@RULE {}
+  exported.files.push_back(
+      {options.path, fmt::format(R"(@RULE {}
 
 The same rule as a string:
 {}
@@ -172,7 +178,7 @@ neighborhood:Moore
 symmetries:none
 # C,N,NE,E,SE,S,SW,W,NW,C'
 {})",
-                                                      name, exported.notes.front(), golly_transitions(table))});
+                                 name, exported.notes.front(), golly_transitions(table))});
   return exported;
 }
 

@@ -59,10 +59,11 @@ double matcnn_boundary(const SingleTemplate& single) {
 std::string matcnn_library_entry(const SingleTemplate& single) {
   const auto assign = [&](char letter, const Matrix& matrix) {
     const std::string start = fmt::format("{}_{} = [", single.layer, letter);
-    return start + join(row_texts(matrix, single.radius(), " "), ";\n" + std::string(start.size(), ' ')) + "];\n";
+    return start + join(row_texts(matrix, single.radius(), " "), ";\n" + std::string(start.size(), ' ')) +
+           "];\n";
   };
-  return fmt::format("\n{}{}{}_I = {};\n", assign('A', single.feedback), assign('B', single.control), single.layer,
-                     number_text(single.bias));
+  return fmt::format("\n{}{}{}_I = {};\n", assign('A', single.feedback), assign('B', single.control),
+                     single.layer, number_text(single.bias));
 }
 
 /// Each plane is a variable p_NAME.
@@ -91,8 +92,10 @@ std::string matcnn_schedule(const TemplateSequence& sequence) {
                                number_text(matcnn_boundary(single)), single.radius(), single.euler_step());
           },
       .load = matlab_load,
-      .repeat = [](const step::Repeat& loop,
-                   int depth) { return LoopText{fmt::format("for pass{} = 1:{}", depth + 1, loop.passes), "end"}; },
+      .repeat =
+          [](const step::Repeat& loop, int depth) {
+            return LoopText{fmt::format("for pass{} = 1:{}", depth + 1, loop.passes), "end"};
+          },
       .until_stable =
           [](const step::UntilStable& loop, int depth) {
             const std::string planes = "{" + matlab_variables(loop.layers, "p_") + "}";
@@ -102,7 +105,8 @@ std::string matcnn_schedule(const TemplateSequence& sequence) {
   return write_script(sequence.network.schedule, dialect);
 }
 
-std::string matcnn_runner(const TemplateSequence& sequence, const std::string& signature, const std::string& library) {
+std::string matcnn_runner(const TemplateSequence& sequence, const std::string& signature,
+                          const std::string& library) {
   const Network& network = sequence.network;
   std::string text = fmt::format(R"(function {0}
 % Runs the templates of {1}.m in MatCNN, which must be on the path.
@@ -113,7 +117,8 @@ filled = ones(size(p_{2}));
 
 )",
                                  signature, library, network.inputs.front().name);
-  for (const Layer& layer : network.layers) text += fmt::format("p_{} = {};\n", layer.name, matlab_plane(layer.initial));
+  for (const Layer& layer : network.layers)
+    text += fmt::format("p_{} = {};\n", layer.name, matlab_plane(layer.initial));
   text += "\n" + matcnn_schedule(sequence) + "\n";
   for (const auto& [name, layer] : network.outputs) text += fmt::format("out_{} = p_{};\n", name, layer);
   return text + "end\n" + std::string(matcnn_functions);
@@ -131,11 +136,11 @@ Exported export_matcnn(const Network& network, const ExportOptions& options) {
   const TemplateSequence sequence = to_template_sequence(network, {.name = "MatCNN", .radius = 2});
   const std::filesystem::path runner = script_beside(options.path, ".m");
   const std::string signature =
-      fmt::format("[{}] = {}({})", matlab_variables(names_of(sequence.network.outputs), "out_"), runner.stem().string(),
-                  matlab_variables(names_of(sequence.network.inputs), "p_"));
-  const std::string text = fmt::format("% A template library for MatCNN. {} gives the order and the settings.\n{}",
-                                       runner.filename().string(),
-                                       join_each(sequence.templates, "", matcnn_library_entry));
+      fmt::format("[{}] = {}({})", matlab_variables(names_of(sequence.network.outputs), "out_"),
+                  runner.stem().string(), matlab_variables(names_of(sequence.network.inputs), "p_"));
+  const std::string text =
+      fmt::format("% A template library for MatCNN. {} gives the order and the settings.\n{}",
+                  runner.filename().string(), join_each(sequence.templates, "", matcnn_library_entry));
   return {{{options.path, text}, {runner, matcnn_runner(sequence, signature, library)}},
           {"run it in MATLAB with: " + signature}};
 }

@@ -1,6 +1,6 @@
-// PyCNN's ready-made calls take levels from 0 to 255 as cell values, and a multiple of the input as the state, so they
-// can neither chain templates nor start one at -1. The script calls the state equation `PyCNN.f` that they are built
-// on.
+// PyCNN's ready-made calls take levels from 0 to 255 as cell values, and a multiple of the input as the
+// state, so they can neither chain templates nor start one at -1. The script calls the state equation
+// `PyCNN.f` that they are built on.
 
 #include "compiler/formats/pycnn.hpp"
 
@@ -47,8 +47,8 @@ std::string convolution_kernel(const Matrix& matrix, int radius) {
 
 std::string pycnn_arguments(const SingleTemplate& single) {
   if (single.feedback.radius() > 0 && !single.boundary.is_fixed()) {
-    throw Refusal(fmt::format("PyCNN's boundary is always 0, but '{}' feeds back across a '{}' boundary", single.layer,
-                              to_string(single.boundary)));
+    throw Refusal(fmt::format("PyCNN's boundary is always 0, but '{}' feeds back across a '{}' boundary",
+                              single.layer, to_string(single.boundary)));
   }
   return fmt::format(R"(    "{}": dict(
         tempA={},
@@ -64,7 +64,8 @@ std::string pycnn_arguments(const SingleTemplate& single) {
 }  // namespace
 
 Exported export_pycnn(const Network& network, const ExportOptions& options) {
-  const TemplateSequence sequence = to_template_sequence(network, {.name = "PyCNN", .radius = limits::radius});
+  const TemplateSequence sequence =
+      to_template_sequence(network, {.name = "PyCNN", .radius = limits::radius});
   const std::string arguments = picture_arguments(sequence.network);
   std::string text = fmt::format(R"(#!/usr/bin/env python3
 """Runs a sequence of templates in PyCNN. Its arguments: {}"""
@@ -81,7 +82,8 @@ TEMPLATES = {{
                                  arguments);
   for (const SingleTemplate& single : sequence.templates) text += pycnn_arguments(single);
   text += fmt::format("}}\n{}{}", pycnn_settle, python_controller(sequence.network));
-  return {{{options.path, text}}, {fmt::format("run it with: python3 {} {}", options.path.string(), arguments)}};
+  return {{{options.path, text}},
+          {fmt::format("run it with: python3 {} {}", options.path.string(), arguments)}};
 }
 
 }  // namespace cellc

@@ -5,8 +5,8 @@
 
 namespace cellc {
 
-/// For a network in single-layer form: a script with each template as PyCNN's arguments, which integrates PyCNN's
-/// own state equation. A template that feeds back across a `wrap` or `copy` boundary is refused.
+/// For a network in single-layer form: a script with each template as PyCNN's arguments, which integrates
+/// PyCNN's own state equation. A template that feeds back across a `wrap` or `copy` boundary is refused.
 Exported export_pycnn(const Network& network, const ExportOptions& options);
 
 }  // namespace cellc

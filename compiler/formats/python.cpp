@@ -81,9 +81,11 @@ std::string python_load(const step::Load& load) {
 
 std::string python_schedule(const Network& network) {
   const ScriptDialect dialect{
-      .settle = [](const step::Settle& stage) { return fmt::format("settle({})", python_names(stage.layers)); },
+      .settle =
+          [](const step::Settle& stage) { return fmt::format("settle({})", python_names(stage.layers)); },
       .load = python_load,
-      .repeat = [](const step::Repeat& loop, int) { return LoopText{fmt::format("for _ in range({}):", loop.passes)}; },
+      .repeat = [](const step::Repeat& loop,
+                   int) { return LoopText{fmt::format("for _ in range({}):", loop.passes)}; },
       .until_stable =
           [](const step::UntilStable& loop, int) {
             return LoopText{fmt::format("for _ in until_stable({}):", python_names(loop.layers))};
@@ -91,7 +93,8 @@ std::string python_schedule(const Network& network) {
       .free_run =
           [&](const step::FreeRun& run) {
             return fmt::format("free_run([{}],\n         clock=\"{}\", cycles={}, compared=[{}])",
-                               python_names(run.layers), run.clock, run.cycles ? std::to_string(*run.cycles) : "None",
+                               python_names(run.layers), run.clock,
+                               run.cycles ? std::to_string(*run.cycles) : "None",
                                python_names(compared_layers(network, run)));
           },
       .empty_body = "pass",
@@ -122,9 +125,10 @@ def main(paths):
     text += "        sys.exit(\"the inputs differ in size\")\n";
   }
   if (network.max_size) {
-    text += fmt::format("    if np.any(np.greater(state[\"{}\"].shape, ({}, {}))):\n", network.inputs.front().name,
-                        network.max_size->height, network.max_size->width);
-    text += fmt::format("        sys.exit(\"this network is right only up to {}\")\n", to_string(*network.max_size));
+    text += fmt::format("    if np.any(np.greater(state[\"{}\"].shape, ({}, {}))):\n",
+                        network.inputs.front().name, network.max_size->height, network.max_size->width);
+    text += fmt::format("        sys.exit(\"this network is right only up to {}\")\n",
+                        to_string(*network.max_size));
   }
   text += "    run()\n";
   for (const NetworkOutput& output : network.outputs) {
@@ -149,8 +153,8 @@ std::string python_boundary(Boundary boundary) {
 
 std::string python_controller(const Network& network) {
   return fmt::format("{}{}{}{}{}", python_picture_functions, python_plane_functions,
-                     has_step<step::UntilStable>(network) ? python_until_stable : "", python_schedule(network),
-                     python_main(network));
+                     has_step<step::UntilStable>(network) ? python_until_stable : "",
+                     python_schedule(network), python_main(network));
 }
 
 }  // namespace cellc

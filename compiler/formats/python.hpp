@@ -19,9 +19,9 @@ std::string python_matrix(const std::vector<std::string>& rows, int column);
 /// "wrap" or "copy" in quotes, or a number.
 std::string python_boundary(Boundary boundary);
 
-/// The controller, the schedule and `main`, for a network with plain names. They keep each plane's states in the
-/// dictionary `state`, and call `settle(*layers)` and `free_run(layers, clock, cycles, compared)`, which the script
-/// must define.
+/// The controller, the schedule and `main`, for a network with plain names. They keep each plane's states in
+/// the dictionary `state`, and call `settle(*layers)` and `free_run(layers, clock, cycles, compared)`, which
+/// the script must define.
 std::string python_controller(const Network& network);
 
 }  // namespace cellc

@@ -21,8 +21,8 @@ struct Timetable {
   std::vector<Phase> phases;
 };
 
-/// Simulates the network on `images` to learn how many passes each loop takes and how long each stage needs, and
-/// allows half as long again.
+/// Simulates the network on `images` to learn how many passes each loop takes and how long each stage needs,
+/// and allows half as long again.
 Timetable make_timetable(Network network, const std::vector<Plane>& images);
 
 }  // namespace cellc

@@ -26,8 +26,8 @@ struct StatedTemplate {
   bool discrete_time = false;
 };
 
-/// One `settle` of all the layers, the last of which is the output. An `InputError` asks for any setting that is
-/// missing and could change the result.
+/// One `settle` of all the layers, the last of which is the output. An `InputError` asks for any setting that
+/// is missing and could change the result.
 Network to_network(StatedTemplate stated, std::string_view file_name, const TemplateSettings& settings);
 
 /// Whether every initial state leads to one result, on any binary image.

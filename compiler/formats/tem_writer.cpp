@@ -36,11 +36,10 @@ std::string tem_matrix(std::string_view keyword, const Matrix& matrix, int radiu
 std::string format_single_tem(const TemplateSequence& sequence, const SingleTemplate& single) {
   const Network& network = sequence.network;
   const auto input = sequence.is_one_run() ? network.inputs.front().name : single.input;
-  return fmt::format(
-      "%TemLibName:\t{}\n{}neighborhood: {}\n\n{}{}current: {}\n", single.layer,
-      tem_header(network, "Single-layer", input, single.start, single.boundary),
-      single.radius(), tem_matrix("feedback:", single.feedback, single.radius()),
-      tem_matrix("control:", single.control, single.radius()), number_text(single.bias));
+  return fmt::format("%TemLibName:\t{}\n{}neighborhood: {}\n\n{}{}current: {}\n", single.layer,
+                     tem_header(network, "Single-layer", input, single.start, single.boundary),
+                     single.radius(), tem_matrix("feedback:", single.feedback, single.radius()),
+                     tem_matrix("control:", single.control, single.radius()), number_text(single.bias));
 }
 
 /// Whether the format's one setting, and its R = C = 1, hold for all of several layers in one stage.

@@ -78,7 +78,8 @@ TemplateSequence to_template_sequence(const Network& network, const SingleLayerL
   for (const Layer& layer : sequence.network.layers) states[layer.name] = layer.initial;
   for (const Step* step : all_steps(sequence.network.schedule)) {
     if (const auto* load = std::get_if<step::Load>(&step->action)) {
-      for (const step::Assignment& assignment : load->assignments) states[assignment.layer] = assignment.source;
+      for (const step::Assignment& assignment : load->assignments)
+        states[assignment.layer] = assignment.source;
     }
     const auto* settle = std::get_if<step::Settle>(&step->action);
     if (settle == nullptr || !seen.insert(settle->layers.front()).second) continue;

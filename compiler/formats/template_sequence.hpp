@@ -16,7 +16,7 @@ struct SingleTemplate {
   Matrix control;
   double bias = 0;
   std::optional<std::string> input;  ///< The plane that `control` reads.
-  StateSource start;  ///< Of its first run. The schedule has the last word.
+  StateSource start;                 ///< Of its first run. The schedule has the last word.
   Boundary boundary;
 
   /// At least 1.

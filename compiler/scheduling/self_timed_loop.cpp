@@ -1,5 +1,5 @@
-// Three Muller C-elements in a ring count six phases in each cell. Each waits for the one before it over the whole
-// block that the rule reads, so no cell is ever more than one phase from a cell that it depends on.
+// Three Muller C-elements in a ring count six phases in each cell. Each waits for the one before it over the
+// whole block that the rule reads, so no cell is ever more than one phase from a cell that it depends on.
 //
 //   phase   tick tock turn   master            slave
 //     0      +    +    +     cleared
@@ -9,8 +9,9 @@
 //     4      +    -    -                       once all ticks round it are up: cleared if the master is off
 //     5      +    +    -                       set if the master is on
 //
-// The latches read the counter themselves, so no layer decodes a phase. As a tick rises, its cell's slave and all
-// gates are right, and no slave that they read can move before it has risen: that is when the cell is read.
+// The latches read the counter themselves, so no layer decodes a phase. As a tick rises, its cell's slave and
+// all gates are right, and no slave that they read can move before it has risen: that is when the cell is
+// read.
 
 #include "compiler/scheduling/self_timed_loop.hpp"
 
@@ -28,7 +29,8 @@
 namespace cellc {
 namespace {
 
-/// A counter layer that is waiting rests at +-2, and is then driven towards 0: so a phase lasts at least ln 2 RC.
+/// A counter layer that is waiting rests at +-2, and is then driven towards 0: so a phase lasts at least ln 2
+/// RC.
 constexpr double shortest_phase = 0.69;
 /// From a slave's last change to the master's first look.
 constexpr double phases_for_gates = 3;
@@ -50,7 +52,8 @@ class SelfTimedLoop {
     tick_ = add_layer("tick");
     tock_ = add_layer("tock");
     turn_ = add_layer("turn");
-    if (std::any_of(states_.begin(), states_.end(), [&](const StatePlane& state) { return is_layer(state.entry); })) {
+    if (std::any_of(states_.begin(), states_.end(),
+                    [&](const StatePlane& state) { return is_layer(state.entry); })) {
       load_entries_in_first_cycle();
     }
     const double gate_time = measure_gates();
@@ -89,15 +92,18 @@ class SelfTimedLoop {
   }
 
   StatePlane& state_called(const std::string& name) {
-    const auto found = std::find_if(states_.begin(), states_.end(), [&](const StatePlane& state) { return state.slave == name; });
-    return found != states_.end() ? *found : states_.emplace_back(StatePlane{name, layer(name).initial, name});
+    const auto found = std::find_if(states_.begin(), states_.end(),
+                                    [&](const StatePlane& state) { return state.slave == name; });
+    return found != states_.end() ? *found
+                                  : states_.emplace_back(StatePlane{name, layer(name).initial, name});
   }
 
   void read_schedule() {
     bool in_loop = false;
     for (const Step* step : all_steps(network_.schedule)) {
       if (const auto* load = std::get_if<step::Load>(&step->action)) {
-        for (const auto& [name, source] : load->assignments) (in_loop ? state_called(name).next : state_called(name).entry) = source;
+        for (const auto& [name, source] : load->assignments)
+          (in_loop ? state_called(name).next : state_called(name).entry) = source;
       } else if (const auto* counted = std::get_if<step::Repeat>(&step->action)) {
         // The first reading is of the state before any pass.
         cycles_ = std::min(counted->passes, std::numeric_limits<std::int64_t>::max() - 2) + 1;
@@ -139,8 +145,8 @@ class SelfTimedLoop {
     finished.notes["robustness"] = robustness(finished, 1);
   }
 
-  /// A state can start only from an input or a constant. For any other entry, an extra cycle at the start takes
-  /// the entries in place of the next values.
+  /// A state can start only from an input or a constant. For any other entry, an extra cycle at the start
+  /// takes the entries in place of the next values.
   void load_entries_in_first_cycle() {
     first_ = add_layer("first");
     layer(*first_).initial = 1.0;
@@ -181,7 +187,9 @@ class SelfTimedLoop {
       ready[gate] += settling_time(wiring.layer(gate), noted_margin(wiring.layer(gate)).value());
     }
     if (reach_.radius() > limits::radius) {
-      throw Refusal(fmt::format("no free-running network: one pass reads {} cells far, and a counter can wait over at most {}", reach_.radius(), limits::radius));
+      throw Refusal(fmt::format(
+          "no free-running network: one pass reads {} cells far, and a counter can wait over at most {}",
+          reach_.radius(), limits::radius));
     }
     return *std::max_element(ready.begin(), ready.end());
   }

@@ -61,7 +61,8 @@ std::string gunzip(std::string_view bytes, std::string_view file_name) {
 
 std::string gzip(std::string_view bytes) {
   z_stream stream{};
-  if (deflateInit2(&stream, 3, Z_DEFLATED, gzip_window_bits, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
+  if (deflateInit2(&stream, 3, Z_DEFLATED, gzip_window_bits, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+    throw std::bad_alloc();
   const StreamCloser closer(&stream, deflateEnd);
   std::string packed;
   const auto code = [&](bool last) { return deflate(&stream, last ? Z_FINISH : Z_NO_FLUSH); };

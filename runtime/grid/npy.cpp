@@ -129,9 +129,10 @@ class NpyReader {
     std::vector<std::uint8_t> is_off(size_.cells());
     convert_all<Stored>(is_off.data(), [&](Stored stored) {
       if (stored > 1 || static_cast<std::int64_t>(stored) < -1) {
-        fail(fmt::format("it holds the integer {}, where 1 is on and 0 or -1 is off: save a mask as booleans, "
-                         "and shades as an image or as floats from -1 to 1",
-                         stored));
+        fail(
+            fmt::format("it holds the integer {}, where 1 is on and 0 or -1 is off: save a mask as booleans, "
+                        "and shades as an image or as floats from -1 to 1",
+                        stored));
       }
       return stored != 1;
     });
@@ -148,7 +149,8 @@ class NpyReader {
 
 /// Version 1.0, padded so that the data starts at a multiple of 64 bytes.
 std::string npy_header(std::string_view type, std::string_view shape) {
-  std::string dictionary = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
+  std::string dictionary =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
   dictionary.append(63 - (dictionary.size() + 10) % 64, ' ').push_back('\n');
   return std::string(npy_magic) + '\1' + '\0' + static_cast<char>(dictionary.size()) + '\0' + dictionary;
 }
@@ -166,7 +168,8 @@ Plane parse_npy(std::string_view bytes, std::string_view file_name) {
 std::string encode_npy(const Plane& plane) {
   const Size size = size_of(plane);
   const auto* bits = std::get_if<BitPlane>(&plane);
-  std::string bytes = npy_header(bits != nullptr ? "|b1" : "<f4", fmt::format("{}, {}", size.height, size.width));
+  std::string bytes =
+      npy_header(bits != nullptr ? "|b1" : "<f4", fmt::format("{}, {}", size.height, size.width));
   if (bits == nullptr) {
     append_floats(bytes, std::get<GrayPlane>(plane));
     return bytes;

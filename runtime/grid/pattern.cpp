@@ -38,7 +38,8 @@ Extent room_along(const std::vector<Pattern>& patterns, const PatternRoom& room,
   margin = std::min(margin, limits::cells << 20);
   if (bound == 0) return {cells.start - margin, cells.length + 2 * margin};
   // Golly's grid lies round the origin, and a pattern that gives no position lies round it too.
-  const bool placed = std::any_of(patterns.begin(), patterns.end(), [](const Pattern& p) { return p.corner; });
+  const bool placed =
+      std::any_of(patterns.begin(), patterns.end(), [](const Pattern& p) { return p.corner; });
   return {(placed ? 0 : std::min<std::int64_t>(cells.length, bound) / 2) - bound / 2, bound};
 }
 
@@ -72,16 +73,18 @@ Window window_for(const std::vector<Pattern>& patterns, const PatternRoom& room)
   const Extent across = room_along(patterns, room, &Position::x, &Size::width, room.margin_x);
   const Extent down = room_along(patterns, room, &Position::y, &Size::height, room.margin_y);
   const bool has_margin = room.margin_x > 0 || room.margin_y > 0;
-  require_cells(across.length, down.length,
-                fmt::format("'{}'{}", patterns.front().name,
-                            has_margin ? " with room to grow (--size or --boundary sets a smaller grid)" : ""));
+  require_cells(
+      across.length, down.length,
+      fmt::format("'{}'{}", patterns.front().name,
+                  has_margin ? " with room to grow (--size or --boundary sets a smaller grid)" : ""));
   return {{across.start, down.start}, {static_cast<int>(across.length), static_cast<int>(down.length)}};
 }
 
 std::vector<BitPlane> place(const Pattern& pattern, const Window& window, int planes) {
   if (std::ssize(pattern.states) > planes) {
-    throw InputError(fmt::format("'{}' has cells in state {}, and the rule has only {} for them: state k is plane k",
-                                 pattern.name, pattern.states.size(), counted(planes, "plane")));
+    throw InputError(
+        fmt::format("'{}' has cells in state {}, and the rule has only {} for them: state k is plane k",
+                    pattern.name, pattern.states.size(), counted(planes, "plane")));
   }
   const Position corner = pattern.corner.value_or(Position{});
   const Position shift{corner.x - window.corner.x, corner.y - window.corner.y};

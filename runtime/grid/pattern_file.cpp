@@ -22,10 +22,13 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-/// Reads the formats that list cells line by line: as drawn rows (`.cells`, Life 1.05) or as pairs (Life 1.06).
+/// Reads the formats that list cells line by line: as drawn rows (`.cells`, Life 1.05) or as pairs
+/// (Life 1.06).
 class CellListReader {
  public:
-  CellListReader(std::string_view text, std::string_view file_name) : text_(text) { pattern_.name = file_name; }
+  CellListReader(std::string_view text, std::string_view file_name) : text_(text) {
+    pattern_.name = file_name;
+  }
 
   Pattern read(bool as_pairs) && {
     for (std::string_view rest = text_; !rest.empty();) {
@@ -51,7 +54,8 @@ class CellListReader {
   };
 
   [[noreturn]] void fail(const char* where, std::string_view cause) const {
-    throw InputError(fmt::format("{}:{}: {}", pattern_.name, 1 + std::count(text_.data(), where, '\n'), cause));
+    throw InputError(
+        fmt::format("{}:{}: {}", pattern_.name, 1 + std::count(text_.data(), where, '\n'), cause));
   }
 
   Position position_in(std::string_view text) const {
@@ -91,7 +95,8 @@ class CellListReader {
         if (cell == 'O' || cell == '*' || cell == 'o') {
           plane.set(x, static_cast<int>(row.start.y - low_.y), true);
         } else if (cell != '.') {
-          fail(&cell, fmt::format("'{}' is not a cell: write . for off, and O or * for on", printable({&cell, 1})));
+          fail(&cell,
+               fmt::format("'{}' is not a cell: write . for off, and O or * for on", printable({&cell, 1})));
         }
         ++x;
       }
@@ -123,11 +128,13 @@ bool is_drawn_in_rows(std::string_view text) {
 }  // namespace
 
 Pattern parse_pattern(std::string_view bytes, std::string_view file_name) {
-  const std::string text = is_gzip(bytes) ? clean_text(gunzip(bytes, file_name), file_name) : clean_text(bytes, file_name);
+  const std::string text =
+      is_gzip(bytes) ? clean_text(gunzip(bytes, file_name), file_name) : clean_text(bytes, file_name);
   const std::string opening = lower_case(trim(text).substr(0, 10));
   if (opening.empty()) throw InputError(fmt::format("cannot read '{}': it is empty", file_name));
   if (opening.starts_with("[m2]")) {
-    throw InputError(fmt::format("cannot read '{}': it is a macrocell file; save it from Golly as RLE", file_name));
+    throw InputError(
+        fmt::format("cannot read '{}': it is a macrocell file; save it from Golly as RLE", file_name));
   }
   if (opening == "#life 1.06") return CellListReader(text, file_name).read(true);
   const bool named_cells = lower_case(file_name).ends_with(".cells") && text.find('=') == std::string::npos;

@@ -1,6 +1,6 @@
 // The baseline of the ode rows: every cell stepped by forward Euler, in floats, on one thread, built with
-// -O3 -march=native. To spare it work, each layer runs only once the layers before it have settled. It takes 3x3
-// templates and fixed or `copy` boundaries, and writes the last layer.
+// -O3 -march=native. To spare it work, each layer runs only once the layers before it have settled. It takes
+// 3x3 templates and fixed or `copy` boundaries, and writes the last layer.
 //
 // usage: bench_dense_euler NETWORK INPUT OUTPUT STEP [TIME]
 // Without TIME it runs until no output changes and every cell is held where it is.
@@ -50,8 +50,9 @@ class Stencil {
   }
 
   float at(const float* cell, std::ptrdiff_t stride) const {
-    return w_[0] * cell[-stride - 1] + w_[1] * cell[-stride] + w_[2] * cell[1 - stride] + w_[3] * cell[-1] + w_[4] * cell[0] +
-           w_[5] * cell[1] + w_[6] * cell[stride - 1] + w_[7] * cell[stride] + w_[8] * cell[stride + 1];
+    return w_[0] * cell[-stride - 1] + w_[1] * cell[-stride] + w_[2] * cell[1 - stride] + w_[3] * cell[-1] +
+           w_[4] * cell[0] + w_[5] * cell[1] + w_[6] * cell[stride - 1] + w_[7] * cell[stride] +
+           w_[8] * cell[stride + 1];
   }
 
  private:
@@ -63,8 +64,9 @@ void add_row(Stencil stencil, const float* __restrict source, int width, float* 
 }
 
 /// Returns whether any cell is unsaturated or on its way out of saturation.
-[[gnu::noinline]] bool step_row(Stencil stencil, float step, int width, const float* __restrict outputs, const float* __restrict constant,
-              float* __restrict states, float* __restrict next) {
+[[gnu::noinline]] bool step_row(Stencil stencil, float step, int width, const float* __restrict outputs,
+                                const float* __restrict constant, float* __restrict states,
+                                float* __restrict next) {
   int restless = 0;
   for (int x = 0; x < width; ++x) {
     const float drive = constant[x] + stencil.at(outputs + x, width + 2);
@@ -75,7 +77,8 @@ void add_row(Stencil stencil, const float* __restrict source, int width, float* 
   return restless != 0;
 }
 
-GrayPlane run_layer(const Layer& layer, const GrayPlane& image, std::map<std::string, Framed>& earlier, float step, std::int64_t steps) {
+GrayPlane run_layer(const Layer& layer, const GrayPlane& image, std::map<std::string, Framed>& earlier,
+                    float step, std::int64_t steps) {
   Matrix own;
   GrayPlane constant(image.size(), static_cast<float>(layer.bias));
   for (const auto* couplings : {&layer.feedback, &layer.control}) {
@@ -94,7 +97,8 @@ GrayPlane run_layer(const Layer& layer, const GrayPlane& image, std::map<std::st
   for (std::int64_t done = 0; done != steps; ++done) {
     bool restless = false;
     for (int y = 0; y < image.height(); ++y) {
-      restless |= step_row(stencil, step, image.width(), outputs.row(y), constant.row(y), states.row(y), next.row(y));
+      restless |=
+          step_row(stencil, step, image.width(), outputs.row(y), constant.row(y), states.row(y), next.row(y));
     }
     next.refresh();
     std::swap(outputs, next);

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import images
-from measure import (AVX2_ONLY, CELLC, RULES, Bound, Row, bench_program, execute, peak_megabytes, process_time,
-                     require)
+from measure import (AVX2_ONLY, CELLC, RULES, Bound, Row, bench_program, execute, peak_megabytes,
+                     process_time, require)
 
 EULER = bench_program("dense_euler")
 
@@ -40,7 +40,7 @@ def settled_row(folder: Path, work: str, program: list[object], cells: images.Ce
     seconds, avx2_seconds = times_on_both_vectors(*program, image, "-o", ours)
     peer_seconds = process_time(EULER, network, image, theirs, 0.5)
     require(ours.read_bytes() == theirs.read_bytes(), work)
-    return Row(f"`ode`: {work}, {cells.shape[0]}²", "Euler, step 0.5", seconds, peer_seconds, goal, avx2_seconds)
+    return Row(f"`ode`: {work}, {len(cells)}²", "Euler, step 0.5", seconds, peer_seconds, goal, avx2_seconds)
 
 
 def propagation_rows(folder: Path, side: int, goal: float) -> Iterator[Row]:
@@ -56,8 +56,8 @@ def cell_values(path: Path) -> NDArray[np.float64]:
 
 
 def transient_row(folder: Path, work: str, network: Path, image: Path, until: list[float]) -> Row:
-    """The baseline takes the step at which its RMS error equals ours, but none below 0.01. Errors are measured
-    against a run at the tolerance 1e-6, on a corner of the image."""
+    """The baseline takes the step at which its RMS error equals ours, but none below 0.01. Errors are
+    measured against a run at the tolerance 1e-6, on a corner of the image."""
     stop = [f"--until={time}" for time in until]
     corner, result = folder / "corner.npy", folder / "result.npy"
     np.save(corner, np.load(image)[:512, :512])
@@ -94,22 +94,28 @@ def transient_rows(folder: Path) -> Iterator[Row]:
 
 def thread_row(folder: Path, work: str, ending: str, *arguments: object) -> Row:
     results = [folder / f"{threads}.{ending}" for threads in (1, 2)]
-    alone, shared = (process_time(CELLC, "run", *arguments, "--threads", result.stem, "-o", result) for result in results)
+    alone, shared = (process_time(CELLC, "run", *arguments, "--threads", result.stem, "-o", result)
+                     for result in results)
     require(results[0].read_bytes() == results[1].read_bytes(), work)
     return Row(f"`ode`: {work}, two threads", "one thread", shared, alone, 1.7)
 
 
 def scaling_rows(folder: Path) -> Iterator[Row | Bound]:
     holes, result = RULES / "holes.ca", folder / "result.pbm"
-    for name, options, side in (("`ode`", [], 4096), ("`dt`", ["--engine=dt"], 4096),
-                                ("`ode --tolerance 0.01`", ["--tolerance=0.01"], 200)):
-        small, large = (process_time(CELLC, "run", holes, images.save(folder / "corridor.pbm", images.serpentine(each).T),
-                                     *options, "-o", result) for each in (side, 2 * side))
+
+    def corridor_seconds(option: str, side: int) -> float:
+        upright = images.save(folder / "corridor.pbm", images.serpentine(side).T)
+        seconds = process_time(CELLC, "run", holes, upright, option, "-o", result)
         require(not images.load(result).any(), "a corridor")
-        yield Bound(f"{name}: a serpentine of {2 * side}² against one of {side}²", large / small, 5, "x")
+        return seconds
+
+    for option, side in (("--engine=ode", 4096), ("--engine=dt", 4096), ("--tolerance=0.01", 200)):
+        growth = corridor_seconds(option, 2 * side) / corridor_seconds(option, side)
+        yield Bound(f"`{option}`: a serpentine of {2 * side}² against one of {side}²", growth, 5, "x")
 
     huge = images.save(folder / "huge.pbm", images.tiled(images.rings(2048), 16384).astype(bool))
-    yield Bound("`ode`: memory for `holes.ca` on rings, 16384²", peak_megabytes(CELLC, "run", holes, huge, "-o", result), 2000, "MB")
+    megabytes = peak_megabytes(CELLC, "run", holes, huge, "-o", result)
+    yield Bound("`ode`: memory for `holes.ca` on rings, 16384²", megabytes, 2000, "MB")
     yield thread_row(folder, "`holes.ca` on rings, 16384²", "pbm", holes, huge)
     yield thread_row(folder, "noise removal, 2048²", "npy", folder / "removal.json", folder / "noisy.npy")
 

@@ -24,9 +24,15 @@ BitPlane placed_in(std::string_view text, const PatternRoom& room) {
 
 TEST_CASE("one pattern reads the same however it is typed") {
   for (const std::string_view text : {
-           "x = 3, y = 4, rule = B3/S23\nbo3$2o$!", "bo$$$oo$!", "x=1,y=1\nb\no3\n$2 o! bo",
-           "\xEF\xBB\xBF#C a = b\r\n\r\n  X = 2, Y = 4\r\nbo3$2o", "#C caf\xE9\rx=2,y=4\r.A3$2A!", "bx3$\n#C note\n2o!",
-           "!Name: a\n.O\n\n.\n**  \n\n\n", ".*\n.\n.\nOO", "#Life 1.06\n0 -2\n-1\t1\n\n0 1\n",
+           "x = 3, y = 4, rule = B3/S23\nbo3$2o$!",
+           "bo$$$oo$!",
+           "x=1,y=1\nb\no3\n$2 o! bo",
+           "\xEF\xBB\xBF#C a = b\r\n\r\n  X = 2, Y = 4\r\nbo3$2o",
+           "#C caf\xE9\rx=2,y=4\r.A3$2A!",
+           "bx3$\n#C note\n2o!",
+           "!Name: a\n.O\n\n.\n**  \n\n\n",
+           ".*\n.\n.\nOO",
+           "#Life 1.06\n0 -2\n-1\t1\n\n0 1\n",
            "#Life 1.05\n#D text\n#P 0 -2\n*\n#P -1 1\n**\n",
        }) {
     CAPTURE(text);
@@ -70,10 +76,12 @@ TEST_CASE("patterns are placed on a grid") {
   CHECK(placed_in("o!", {.margin_x = 2, .margin_y = 1}) == plane_from_text("...../..#../....."));
   CHECK(placed_in("3o!", {.bounded_grid = Size{6, 2}}) == plane_from_text("....../..###."));
   CHECK(placed_in("#CXRLE Pos=-2,-1\no!", {.bounded_grid = Size{4, 2}}) == plane_from_text("#.../...."));
-  CHECK(placed_in("o!", {.bounded_grid = Size{2, 0}, .margin_x = 1, .margin_y = 1}) == plane_from_text("../.#/.."));
+  CHECK(placed_in("o!", {.bounded_grid = Size{2, 0}, .margin_x = 1, .margin_y = 1}) ==
+        plane_from_text("../.#/.."));
   CHECK(placed_in("70o!", {.margin_x = 60}).count() == 70);
-  CHECK(message_of<InputError>([] { placed_in("3o!", {.size = Size{2, 2}}); }) ==
-        "'p.rle' is 3x1, and has live cells outside the grid of 2x2");
+  CHECK(message_of<InputError>([] {
+          placed_in("3o!", {.size = Size{2, 2}});
+        }) == "'p.rle' is 3x1, and has live cells outside the grid of 2x2");
   CHECK_CONTAINS(message_of<InputError>([] { placed_in("AB!", {}); }), "has cells in state 2");
   CHECK_CONTAINS(message_of<InputError>([] { placed_in("o!", {.margin_x = 1 << 20, .margin_y = 1 << 20}); }),
                  "with room to grow");
@@ -88,15 +96,19 @@ TEST_CASE("several patterns share one origin") {
 }
 
 TEST_CASE("RLE is written with its rule, position and states") {
-  CHECK(encode_plane(plane_from_text("..../.##./..../..../...#"), "a.rle", {.rule = "B3/S23", .corner = Position{-2, 5}}) ==
+  CHECK(encode_plane(plane_from_text("..../.##./..../..../...#"), "a.rle",
+                     {.rule = "B3/S23", .corner = Position{-2, 5}}) ==
         "#CXRLE Pos=-2,5\nx = 4, y = 5, rule = B3/S23\n$b2o3$3bo!\n");
   const std::vector<BitPlane> two = {plane_from_text("#..."), plane_from_text(".##.")};
   CHECK(encode_states(two, "a.rle") == "x = 4, y = 1\nA2B!\n");
   CHECK(pattern_of(encode_states(two, "a.rle.gz")).states == two);
   CHECK(encode_states(pattern_of("pA.yO!").states, "a.rle") == "x = 3, y = 1\npA.yO!\n");
-  CHECK_CONTAINS(message_of<InputError>([&] { encode_states({two[1], two[1]}, "a.rle"); }),
+  CHECK_CONTAINS(message_of<InputError>([&] {
+                   encode_states({two[1], two[1]}, "a.rle");
+                 }),
                  "planes 1 and 2 are both on at column 1, row 0");
-  CHECK_CONTAINS(message_of<InputError>([&] { encode_states(two, "a.png"); }), "only .rle holds several planes");
+  CHECK_CONTAINS(message_of<InputError>([&] { encode_states(two, "a.png"); }),
+                 "only .rle holds several planes");
 }
 
 }  // namespace

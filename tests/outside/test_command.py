@@ -47,6 +47,11 @@ def read_until(terminal, wanted):
     return shown
 
 
+def holes_under_limit(image, kind, limit):
+    return subprocess.run([COMMAND, "run", HOLES, image, "-o", "out.pbm"], capture_output=True, text=True,
+                          preexec_fn=lambda: resource.setrlimit(kind, (limit, limit)))
+
+
 def start_on_terminal(*arguments, **environment):
     terminal, other_end = pty.openpty()
     inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
@@ -175,8 +180,7 @@ def test_an_oscillator_ends_with_the_layers_that_never_settled(engine):
 @pytest.mark.parametrize("pattern", ["x = 1, y = 100000000\no!", "x = 1, y = 10000000\nX!"])
 def test_a_small_file_that_needs_too_much_memory_is_refused(pattern):
     Path("tall.rle").write_text(pattern)
-    process = subprocess.run([COMMAND, "run", HOLES, "tall.rle", "-o", "out.pbm"], capture_output=True, text=True,
-                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_RSS, (3 * 10**8,) * 2))
+    process = holes_under_limit("tall.rle", resource.RLIMIT_RSS, 3 * 10**8)
     assert process.returncode == 2
     assert re.search(r"'tall.rle' needs \d.\d GB of memory, and there are 0.3 GB", process.stderr)
 
@@ -184,8 +188,7 @@ def test_a_small_file_that_needs_too_much_memory_is_refused(pattern):
 def test_a_failed_write_leaves_the_old_file():
     save("a.pbm", noise(6, (300, 300)))
     Path("out.pbm").write_text("old")
-    process = subprocess.run([COMMAND, "run", HOLES, "a.pbm", "-o", "out.pbm"], capture_output=True, text=True,
-                             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
+    process = holes_under_limit("a.pbm", resource.RLIMIT_FSIZE, 1000)
     assert process.returncode == 2 and "cannot write 'out.pbm'" in process.stderr
     assert Path("out.pbm").read_text() == "old"
     assert sorted(os.listdir()) == ["a.pbm", "out.pbm"]

@@ -1,7 +1,7 @@
 """Runs the commands in the README and the manual, and holds their output against the page.
 
-A `console` block has commands after `$ `, each followed by what it prints; `...` stands for lines left out, or
-within a line for text left out. A block whose fence says `file=NAME` is saved under that name.
+A `console` block has commands after `$ `, each followed by what it prints; `...` stands for lines left out,
+or within a line for text left out. A block whose fence says `file=NAME` is saved under that name.
 """
 import os
 import re
