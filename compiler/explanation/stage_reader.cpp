@@ -95,7 +95,7 @@ void StageReader::give_up(const std::vector<int>& layers, const std::string& rea
     const Layer& layer = wiring_.layer(layers[i]);
     outputs_[layers[i]] = builder_.add(node::Part{whole, i}, layer.name, layer.boundary);
     moving_[layers[i]] = bounds_of(UnknownOutput{});
-    reading_.obstacles.push_back({layer.name, subject + " " + reason});
+    reading_.obstacles.push_back({layer.name, fmt::format("{} {}", subject, reason)});
   }
 }
 

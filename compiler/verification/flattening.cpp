@@ -54,7 +54,7 @@ Cut narrowest_cut(const Terms& terms, const Term& local) {
 }  // namespace
 
 void flatten(const Terms& terms, Term& local) {
-  const Cut cut = narrowest_cut(terms, local);
+  Cut cut = narrowest_cut(terms, local);
   if (cut.opened.empty() || cut.cells.size() > most_flat_cells) return;
 
   const auto variables = static_cast<int>(cut.cells.size());
@@ -76,8 +76,8 @@ void flatten(const Terms& terms, Term& local) {
       return evaluate(term.function, values);
     });
   };
-  for (auto node = cut.opened.rbegin(); node != cut.opened.rend(); ++node)
-    tables[{*node}] = table_of(terms.nodes[*node]);
+  std::reverse(cut.opened.begin(), cut.opened.end());
+  for (const int node : cut.opened) tables[{node}] = table_of(terms.nodes[node]);
   local.function = table_of(local);
   local.reads = std::move(reads);
 }

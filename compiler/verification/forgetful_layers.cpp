@@ -10,16 +10,17 @@ namespace {
 /// The layers of a stage that can remember, and all in the stage that feed them.
 std::set<int> remembered_in(const Wiring& wiring, const std::vector<int>& layers) {
   std::set<int> remembered;
-  const std::vector<std::vector<int>> groups = feedback_groups(wiring, layers);
-  for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
-    const int first = group->front();
+  std::vector<std::vector<int>> groups = feedback_groups(wiring, layers);
+  std::reverse(groups.begin(), groups.end());
+  for (const std::vector<int>& group : groups) {
+    const int first = group.front();
     const std::vector<WiredTerm>& terms = wiring.terms(first);
     const bool reads_itself =
         std::any_of(terms.begin(), terms.end(), [&](const WiredTerm& term) { return term.plane == first; });
-    if (group->size() == 1 && !reads_itself && wiring.excess_feedback(first) == 0 &&
+    if (group.size() == 1 && !reads_itself && wiring.excess_feedback(first) == 0 &&
         !remembered.contains(first))
       continue;
-    for (const int layer : *group) {
+    for (const int layer : group) {
       remembered.insert(layer);
       for (const WiredTerm& term : wiring.terms(layer)) remembered.insert(term.plane);
     }

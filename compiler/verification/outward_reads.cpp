@@ -21,17 +21,18 @@ OutwardReads::OutwardReads(const Terms& terms, const std::set<int>& closed, std:
     }
   }
 
-  for (auto node = open.rbegin(); node != open.rend(); ++node) {
-    Habit& habit = habits_[*node];
+  std::reverse(open.begin(), open.end());
+  for (const int node : open) {
+    Habit& habit = habits_[node];
     std::vector<bool> edges;
-    for (const TermRead& read : terms.nodes[*node].reads) {
+    for (const TermRead& read : terms.nodes[node].reads) {
       Habit seen{read.offset, read.offset, read.edge != read.plane.is_negated()};
       if (read.offset == Offset{}) seen = habits_[read.plane.node()];
       habit.least = {std::min(habit.least.dx, seen.least.dx), std::min(habit.least.dy, seen.least.dy)};
       habit.most = {std::max(habit.most.dx, seen.most.dx), std::max(habit.most.dy, seen.most.dy)};
       edges.push_back(seen.edge != read.plane.is_negated());
     }
-    habit.edge = evaluate(terms.nodes[*node].function, edges);
+    habit.edge = evaluate(terms.nodes[node].function, edges);
   }
 }
 

@@ -24,8 +24,7 @@ TEST_CASE("a rule comes back as a person would write it") {
            "input a, b\noutput c = a xor b.ne\n",
            "input a, b\ngrow c = a and (b or c.w)\noutput c\n",
            "input a\ngrow b = a or count(b, moore) >= 3\noutput b\n",
-           "boundary wrap\ninput a\nrepeat 7 {\n  a = count(a, moore) == 3 or a and count(a, moore) == "
-           "2\n}\noutput a\n",
+           "boundary wrap\ninput a\nrepeat 7 {\n  a = a and count(a, moore) in 2..3\n}\noutput a\n",
        }) {
     CHECK(reprinted(text) == text);
   }
