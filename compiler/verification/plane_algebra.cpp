@@ -203,7 +203,7 @@ bool PlaneAlgebra::holds(const CellClaim& claim, Effort effort) {
       return false;
   }
   if (searches_given_up_ >= most_searches_given_up) effort = Effort::quick;
-  auto found = find_exception(terms_, claim, effort);
+  auto found = find_exception(terms_, claim, effort, diagrams_pay_);
   if (effort == Effort::thorough) {
     if (std::holds_alternative<Undecided>(found)) ++searches_given_up_;
     if (auto* suspect = std::get_if<Suspect>(&found)) {

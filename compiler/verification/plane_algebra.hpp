@@ -71,6 +71,7 @@ class PlaneAlgebra {
   std::vector<FixedPoint> fixed_points_;
   std::vector<Suspect> suspects_;
   int searches_given_up_ = 0;
+  bool diagrams_pay_ = true;
 };
 
 }  // namespace cellc::prover

@@ -222,7 +222,7 @@ bool holds_by_diagram(const Terms& terms, const std::set<int>& closed, const Cel
 }  // namespace
 
 std::variant<Impossible, Undecided, Suspect> find_exception(const Terms& terms, const CellClaim& claim,
-                                                            Effort effort) {
+                                                            Effort effort, bool& diagrams_pay) {
   const bool is_quick = effort == Effort::quick;
   const std::size_t most_elements = is_quick ? 30'000 : 2'000'000;
 
@@ -233,7 +233,8 @@ std::variant<Impossible, Undecided, Suspect> find_exception(const Terms& terms, 
       const Literal goal = window.exception_to(claim, unfoldings);
       Satisfaction answer = satisfy(window.circuit(), goal, conflicts_of_a_quick_search);
       if (!is_quick && std::holds_alternative<Undecided>(answer)) {
-        if (holds_by_diagram(terms, closed, claim, most_elements)) return Impossible{};
+        diagrams_pay = diagrams_pay && holds_by_diagram(terms, closed, claim, most_elements);
+        if (diagrams_pay) return Impossible{};
         answer = satisfy(window.circuit(), goal, conflicts_of_a_thorough_search);
       }
       if (std::holds_alternative<Impossible>(answer)) return Impossible{};

@@ -23,8 +23,9 @@ enum class Effort { quick, thorough };
 using Suspect = std::vector<BitPlane>;
 
 /// Looks for a cell that breaks `claim`, among the cells that the two sides read. Of a fixed point it knows
-/// only that it equals its body, so a suspect may be innocent; `Impossible` is a proof.
+/// only that it equals its body, so a suspect may be innocent; `Impossible` is a proof. A decision diagram
+/// that fails is costly, so it clears `diagrams_pay`.
 std::variant<Impossible, Undecided, Suspect> find_exception(const Terms& terms, const CellClaim& claim,
-                                                            Effort effort);
+                                                            Effort effort, bool& diagrams_pay);
 
 }  // namespace cellc::prover
