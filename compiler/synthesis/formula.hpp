@@ -41,7 +41,7 @@ struct Formula {
   /// The result where the tallies have these values.
   bool at(std::span<const std::int64_t> values) const;
 
-  auto operator<=>(const Formula&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+  auto operator<=>(const Formula&) const = default;
 };
 
 using FormTest = std::function<bool(std::span<const std::int64_t> forms)>;

@@ -18,7 +18,7 @@ struct VariableCost {
   std::uint64_t planes = 0;  ///< A bit for each plane that the cells lie in; 0 for a plane all its own.
   int direction = 0;         ///< +1 or -1 if a weight on it may have only that sign.
 
-  auto operator<=>(const VariableCost&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+  auto operator<=>(const VariableCost&) const = default;
 };
 
 /// A function to be made of gates.
@@ -30,7 +30,7 @@ struct GateProblem {
   /// Some variable has a direction. Weights from gate to gate must then be positive too.
   bool is_monotone() const;
 
-  auto operator<=>(const GateProblem&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+  auto operator<=>(const GateProblem&) const = default;
 };
 
 /// On where `weights . variables + bias` is positive.

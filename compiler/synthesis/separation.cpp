@@ -164,7 +164,7 @@ struct RowPair {
   int first = 0;
   int second = 0;
 
-  auto operator<=>(const RowPair&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+  auto operator<=>(const RowPair&) const = default;
 };
 
 std::vector<RowPair> pairs_of_like_rows(const PartialFunction& function) {

@@ -15,7 +15,7 @@ struct Term {
   Tap tap;
   std::int64_t weight = 1;
 
-  auto operator<=>(const Term&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+  auto operator<=>(const Term&) const = default;
 };
 
 /// The sum of the weights of the taps that are on.
@@ -34,7 +34,7 @@ struct Tally {
   LinearForm terms;                  ///< Tidy, with no common factor, and the first weight positive.
   std::vector<std::int64_t> values;  ///< All that it can take, rising.
 
-  auto operator<=>(const Tally&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+  auto operator<=>(const Tally&) const = default;
 };
 
 /// One row for each choice of a value for each tally. The first tally changes fastest.

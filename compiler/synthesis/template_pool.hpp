@@ -21,7 +21,7 @@ struct TemplateRun {
   static TemplateRun of(const Cut& cut, const std::vector<Tap>& taps, std::optional<PlaneId> start);
   LinearForm terms() const;
 
-  auto operator<=>(const TemplateRun&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+  auto operator<=>(const TemplateRun&) const = default;
 };
 
 /// The planes of a single-layer program, each after those that it reads, and none twice. Trials leave planes

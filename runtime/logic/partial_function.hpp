@@ -31,7 +31,7 @@ class PartialFunction {
   /// The same function with a last variable more, which is +1 on the rows that `on` marks and -1 elsewhere.
   PartialFunction with_variable(const std::vector<bool>& on) const;
 
-  auto operator<=>(const PartialFunction&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+  auto operator<=>(const PartialFunction&) const = default;
 
  private:
   int variables_;

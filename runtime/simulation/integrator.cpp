@@ -237,7 +237,8 @@ void Integrator::accept() {
     layer.outputs[0].swap(layer.outputs[1]);
   }
   refresh_frames(0);
-  for (std::size_t i = 0, stepped = awake_.size(); i < stepped; ++i) {
+  const std::size_t stepped = awake_.size();  // Waking adds to the list.
+  for (std::size_t i = 0; i < stepped; ++i) {
     const AwakeTile tile = awake_[i];
     const bool unforeseen =
         (tile.changed.columns & ~tile.moving.columns) != 0 || (tile.changed.rows & ~tile.moving.rows) != 0;

@@ -22,7 +22,7 @@ class WordSums {
  public:
   HWY_INLINE WordSums(std::int32_t start, const std::int32_t* extra) {
 #pragma GCC unroll 16
-    for (int i = 0; i < vectors; ++i) sums_[i] = hn::Set(SumTag(), start);
+    for (auto& sum : sums_) sum = hn::Set(SumTag(), start);
     if (extra == nullptr) return;
 #pragma GCC unroll 16
     for (int i = 0; i < vectors; ++i)

@@ -55,8 +55,7 @@ TEST_CASE("the counter waits over the whole radius, under every boundary") {
   for (const std::string_view boundary : {"off", "on", "wrap", "copy"}) {
     for (const std::string_view body : {
              "input a\nrepeat 5 { a = a[2, -1] xor a.s }\noutput a",
-             "input a, b\nrepeat 4 { a, b = b.e, a xor any(b, vonneumann) }\noutput a\noutput c = a.n and "
-             "not b",
+             "input a, b\nrepeat 4 { a, b = b.e, a xor any(b, hex) }\noutput a\noutput c = a.n and not b",
              "input a, m\nx = a and a.e\nrepeat until stable { x = x or x.w and m }\noutput x",
              "input a\nx = off\nrepeat 3 { x = not x xor a }\noutput x",
              "input a\nrepeat 0 { a = a.e }\noutput a",
