@@ -10,6 +10,7 @@
 #include "compiler/api/verify.hpp"
 #include "runtime/grid/picture_file.hpp"
 #include "runtime/network/network_file.hpp"
+#include "runtime/support/allocator.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/files.hpp"
 #include "runtime/support/progress.hpp"

@@ -3,6 +3,7 @@
 
 #include "compiler/driver/command.hpp"
 #include "compiler/driver/console.hpp"
+#include "runtime/support/allocator.hpp"
 #include "runtime/support/diagnostic.hpp"
 #include "runtime/support/progress.hpp"
 
@@ -54,6 +55,7 @@ int run_and_report(int count, const char* const* arguments) {
 }  // namespace cellc
 
 int main(int count, char** arguments) {
+  cellc::tune_allocator_for_planes();
   cellc::catch_interrupts();
   const int status = cellc::run_and_report(count, arguments);
   if (status == 128 + SIGINT) std::raise(SIGINT);  // So that a shell loop round us stops too.

@@ -11,10 +11,12 @@
 
 #include "compiler/api/program.hpp"
 #include "runtime/grid/picture_file.hpp"
+#include "runtime/support/allocator.hpp"
 #include "runtime/support/files.hpp"
 #include "tests/bench/stopwatch.hpp"
 
 int main(int count, char** words) {
+  cellc::tune_allocator_for_planes();
   using namespace cellc;
   const std::vector<std::string> arguments(words + 1, words + count);
   std::optional<tbb::global_control> limit;

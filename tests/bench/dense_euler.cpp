@@ -11,6 +11,7 @@
 
 #include "runtime/grid/picture_file.hpp"
 #include "runtime/network/network_file.hpp"
+#include "runtime/support/allocator.hpp"
 #include "runtime/support/files.hpp"
 
 namespace cellc {
@@ -125,5 +126,6 @@ void run_dense_euler(const std::vector<std::string>& arguments) {
 }  // namespace cellc
 
 int main(int count, char** arguments) {
+  cellc::tune_allocator_for_planes();
   cellc::run_dense_euler({arguments, arguments + count});
 }

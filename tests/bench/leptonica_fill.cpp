@@ -5,9 +5,11 @@
 #include <fmt/core.h>
 #include <leptonica/allheaders.h>
 
+#include "runtime/support/allocator.hpp"
 #include "tests/bench/stopwatch.hpp"
 
 int main(int count, char** arguments) {
+  cellc::tune_allocator_for_planes();
   if (count != 3 && count != 4) return 2;
   PIX* image = pixRead(arguments[2]);
   PIX* marker = count == 4 ? pixRead(arguments[3]) : nullptr;

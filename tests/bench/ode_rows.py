@@ -120,9 +120,13 @@ def scaling_rows(folder: Path) -> Iterator[Row | Bound]:
     yield thread_row(folder, "noise removal, 2048²", "npy", folder / "removal.json", folder / "noisy.npy")
 
 
+def large_rows(folder: Path) -> Iterator[Row]:
+    """Apart from the others, because the baseline takes minutes for each."""
+    yield from propagation_rows(folder, 4096, 50)
+
+
 def rows(folder: Path) -> Iterator[Row | Bound]:
     yield from propagation_rows(folder, 1024, 15)
-    yield from propagation_rows(folder, 4096, 50)
     yield settled_row(folder, "`edges.ca` on text", [RULES / "edges.ca"], images.text(4096), 5)
     yield settled_row(folder, "a Life step on soup", ["--rule", "B3/S23"], images.noise(4096, 0.35), 5)
     yield from transient_rows(folder)

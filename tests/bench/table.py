@@ -11,7 +11,8 @@ import tnn_rows
 from measure import Bound, Row
 
 GROUPS: dict[str, Callable[[Path], Iterator[Row | Bound]]] = {
-    "ode": ode_rows.rows, "ca": ca_rows.rows, "tnn": tnn_rows.rows, "command": command_rows.rows}
+    "ode": ode_rows.rows, "large": ode_rows.large_rows, "ca": ca_rows.rows,
+    "tnn": tnn_rows.rows, "command": command_rows.rows}
 
 
 def rounded(number: float) -> str:
