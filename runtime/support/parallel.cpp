@@ -5,42 +5,37 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-
-// Null except under ThreadSanitizer, which cannot see how oneTBB hands work over and back.
-extern "C" {
-[[gnu::weak]] void __tsan_release(void* place);  // NOLINT(readability-identifier-naming)
-[[gnu::weak]] void __tsan_acquire(void* place);  // NOLINT(readability-identifier-naming)
-}
+#include <future>
 
 namespace cellc {
 namespace {
 
-/// In nanoseconds. The sanitizer should meet threads in small tests too.
-const double least_job = __tsan_acquire != nullptr ? 1 : 100'000;
+#ifndef CELLC_PLAIN_THREADS
 
-struct Handover {
-  void give() {
-    if (__tsan_release != nullptr) __tsan_release(this);
-  }
-  void take() {
-    if (__tsan_acquire != nullptr) __tsan_acquire(this);
-  }
-};
+constexpr double least_job = 100'000;  // Nanoseconds.
+
+void run_in_parallel(int count, std::size_t grain, const std::function<void(int, int)>& body) {
+  tbb::parallel_for(tbb::blocked_range<int>(0, count, grain),
+                    [&](const tbb::blocked_range<int>& range) { body(range.begin(), range.end()); });
+}
+
+#else  // For ThreadSanitizer, which cannot see how oneTBB hands work over. It should meet small jobs too.
+
+constexpr double least_job = 20'000;
+
+void run_in_parallel(int count, std::size_t /*grain*/, const std::function<void(int, int)>& body) {
+  std::future<void> upper_half = std::async(std::launch::async, body, count / 2, count);
+  body(0, count / 2);
+  upper_half.get();
+}
+
+#endif
 
 }  // namespace
 
 void share_among_threads(int count, double item_nanoseconds, const std::function<void(int, int)>& body) {
   if (count < 2 || count * item_nanoseconds < least_job) return body(0, count);
-  const auto grain = static_cast<std::size_t>(std::max(1.0, least_job / 10 / item_nanoseconds));
-  Handover work;
-  Handover results;
-  work.give();
-  tbb::parallel_for(tbb::blocked_range<int>(0, count, grain), [&](const tbb::blocked_range<int>& range) {
-    work.take();
-    body(range.begin(), range.end());
-    results.give();
-  });
-  results.take();
+  run_in_parallel(count, static_cast<std::size_t>(std::max(1.0, least_job / 10 / item_nanoseconds)), body);
 }
 
 void share_in_bands(int count, double item_nanoseconds, const std::function<void(int, int)>& body) {
