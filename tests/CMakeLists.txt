@@ -5,7 +5,7 @@ target_link_libraries(test_main PUBLIC doctest::doctest)
 
 add_library(test_harness STATIC)
 cellc_add_folders(test_harness harness)
-target_link_libraries(test_harness PUBLIC cellc doctest::doctest cellc_dependency::highway)
+target_link_libraries(test_harness PUBLIC cellc doctest::doctest)
 target_compile_definitions(test_harness
   PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   PRIVATE CELLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -41,11 +41,9 @@ foreach(source IN LISTS benchmarks)
   cmake_path(GET source STEM name)
   add_executable(bench_${name} "${source}")
   target_compile_options(bench_${name} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
-  target_link_libraries(bench_${name} PRIVATE cellc cellc_dependency::highway cellc_dependency::leptonica)
+  target_link_libraries(bench_${name} PRIVATE cellc cellc_dependency::leptonica)
 endforeach()
 target_compile_options(bench_dense_euler PRIVATE -O3 -march=native)
-add_library(bench_avx2_only MODULE bench/preload/avx2_only.cpp)
-target_link_libraries(bench_avx2_only PRIVATE cellc_dependency::highway)
 
 # Only Clang links this; see scripts/fuzz.
 add_executable(fuzzer EXCLUDE_FROM_ALL libfuzzer.cpp fuzz/parsers.cpp)

@@ -1,4 +1,5 @@
 #include "compiler/synthesis/annealing_kernel.hpp"
+#include "runtime/support/vector_set.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "compiler/synthesis/annealing_kernel.cpp"
@@ -161,10 +162,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cellc::synthesis {
 
-HWY_EXPORT(kernel);
-
 AnnealingKernel annealing_kernel() {
-  return HWY_DYNAMIC_DISPATCH(kernel)();
+  return CELLC_DISPATCH(kernel)();
 }
 
 }  // namespace cellc::synthesis

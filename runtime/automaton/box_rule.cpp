@@ -1,16 +1,17 @@
 #include "runtime/automaton/box_rule.hpp"
 
+#include <algorithm>
 #include <bit>
-#include <bitset>
 #include <map>
+
+#include "runtime/automaton/box_kernels.hpp"
 
 namespace cellc::bitwise {
 namespace {
 
-constexpr std::size_t most_box_rule_operations = 200;
-
-/// A bit for each way to fill the box, whose cells are the bits of its number in reading order.
-using BoxTable = std::bitset<512>;
+constexpr std::size_t most_box_rule_operations = 1000;
+/// A shorter program is faster than looking each cell up.
+constexpr std::size_t fewest_operations_to_look_up = 30;
 
 /// Works a circuit out on every box at once.
 class BoxReader {
@@ -59,24 +60,45 @@ class BoxReader {
   std::map<Signal, std::optional<BoxTable>> known_;
 };
 
+std::optional<CountTable> by_count(const BoxTable& table) {
+  const auto case_of = [](std::size_t box) { return 2 * std::popcount(box) + (box >> 4U & 1U); };
+  CountTable counts{};
+  for (std::size_t box = 0; box < table.size(); ++box) counts[case_of(box)] = table[box];
+  for (std::size_t box = 0; box < table.size(); ++box) {
+    if (counts[case_of(box)] != table[box]) return std::nullopt;
+  }
+  return counts;
+}
+
 }  // namespace
 
 std::optional<BoxRule> as_box_rule(const Formula& formula) {
-  if (formula.outputs.size() != 1 || formula.circuit.ops().size() > most_box_rule_operations)
-    return std::nullopt;
+  const std::size_t operations = formula.circuit.ops().size();
+  if (formula.outputs.size() != 1 || operations > most_box_rule_operations) return std::nullopt;
   const Signal output = formula.outputs[0];
   BoxReader reader(formula.circuit);
-  const std::optional<BoxTable> table = reader.table_of(output ^ output.inverted);
+  std::optional<BoxTable> table = reader.table_of(output ^ output.inverted);
   if (!table || reader.load() == nullptr) return std::nullopt;
+  if (output.inverted) table->flip();
 
-  BoxRule rule{reader.load()->source, {formula.circuit.boundary(), reader.load()->edge ? 1.0 : -1.0}};
-  const auto case_of = [](std::size_t box) { return 2 * std::popcount(box) + (box >> 4U & 1U); };
-  for (std::size_t box = 0; box < table->size(); ++box)
-    rule.turns_on[case_of(box)] = (*table)[box] != output.inverted;
-  for (std::size_t box = 0; box < table->size(); ++box) {
-    if (rule.turns_on[case_of(box)] != ((*table)[box] != output.inverted)) return std::nullopt;
-  }
-  return rule;
+  const Boundary boundary{formula.circuit.boundary(), reader.load()->edge ? 1.0 : -1.0};
+  if (const auto counts = by_count(*table)) return BoxRule{reader.load()->source, boundary, *counts};
+  if (operations < fewest_operations_to_look_up || !can_look_up_boxes()) return std::nullopt;
+  return BoxRule{reader.load()->source, boundary, *table};
+}
+
+void run_box_rule(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
+  std::visit(
+      [&](const auto& table) {
+        sweep_boxes(table, {from, rule.boundary, top, bottom, to});
+      },
+      rule.turns_on);
+}
+
+void copy_row_within_boundary(const BitPlane& plane, Boundary boundary, int y, Word* row) {
+  const int source = boundary.resolve(y, plane.height());
+  if (source < 0) std::fill_n(row, plane.words_per_row(), -Word{boundary.value > 0});
+  if (source >= 0) std::copy_n(plane.row(source), plane.words_per_row(), row);
 }
 
 }  // namespace cellc::bitwise

@@ -1,22 +1,28 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <optional>
+#include <variant>
 
 #include "runtime/automaton/gate_merging.hpp"
 
 namespace cellc::bitwise {
 
-/// A function of a cell and of how many cells are on in the 3x3 box round it, all in one plane: any B/S rule,
-/// and most filters. Its whole step fits in registers, which makes it several times faster than its gates one
-/// by one.
+/// A bit for each way to fill the 3x3 box, whose cells are the bits of its number in reading order.
+using BoxTable = std::bitset<512>;
+/// By twice the count of the box, its centre included, plus the centre: any B/S rule, and most filters.
+using CountTable = std::array<bool, 20>;
+
+/// A function of the 3x3 box round a cell, all in one plane. Its whole step fits in registers, which makes it
+/// several times faster than its gates one by one.
 struct BoxRule {
   int source = 0;
   Boundary boundary;
-  std::array<bool, 20> turns_on{};  ///< By twice the count, the cell included, plus the cell.
+  std::variant<CountTable, BoxTable> turns_on;
 };
 
-/// The rule, if `formula` is one.
+/// The rule, if `formula` is one and would gain by it.
 std::optional<BoxRule> as_box_rule(const Formula& formula);
 
 /// `run_box_rule` needs rows of more words than a vector has.

@@ -18,6 +18,7 @@
 #include <hwy/highway.h>
 
 #include "runtime/grid/lanes-inl.hpp"
+#include "runtime/support/vector_set.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cellc::bitwise::HWY_NAMESPACE {
@@ -299,10 +300,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cellc::bitwise {
 
-HWY_EXPORT(flood_plane);
-
 void flood(BitPlane& reached, std::span<const Move> moves) {
-  HWY_DYNAMIC_DISPATCH(flood_plane)(reached, moves);
+  CELLC_DISPATCH(flood_plane)(reached, moves);
 }
 
 }  // namespace cellc::bitwise

@@ -10,6 +10,7 @@
 
 #include "runtime/automaton/gates-inl.hpp"
 #include "runtime/grid/lanes-inl.hpp"
+#include "runtime/support/vector_set.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cellc::bitwise::HWY_NAMESPACE {
@@ -111,10 +112,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cellc::bitwise {
 
-HWY_EXPORT(find_kernels);
-
 const WordKernels& word_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(find_kernels)();
+  return *CELLC_DISPATCH(find_kernels)();
 }
 
 }  // namespace cellc::bitwise

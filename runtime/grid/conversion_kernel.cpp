@@ -11,6 +11,7 @@
 #include <hwy/highway.h>
 
 #include "runtime/grid/lanes-inl.hpp"
+#include "runtime/support/vector_set.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cellc::HWY_NAMESPACE {
@@ -18,8 +19,10 @@ namespace cellc::HWY_NAMESPACE {
 using Word = BitPlane::Word;
 static_assert(std::endian::native == std::endian::little, "a row's words are also read as bytes");
 
-template <bool Above, typename T>
+/// Values are on above the threshold, and levels below it.
+template <typename T>
 BitPlane compare_cells(const T* cells, Size size, T threshold) {
+  constexpr bool above = std::is_floating_point_v<T>;
   BitPlane plane(size);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; x += BitPlane::word_bits) {
@@ -29,7 +32,7 @@ BitPlane compare_cells(const T* cells, Size size, T threshold) {
         const auto values = hn::LoadU(d, first + i);
         Word bits = 0;
         hn::StoreMaskBits(
-            d, Above ? hn::Gt(values, hn::Set(d, threshold)) : hn::Lt(values, hn::Set(d, threshold)),
+            d, above ? hn::Gt(values, hn::Set(d, threshold)) : hn::Lt(values, hn::Set(d, threshold)),
             reinterpret_cast<std::uint8_t*>(&bits));
         word |= bits << i;
       });
@@ -136,68 +139,42 @@ std::int64_t population(std::span<const Word> words) {
   return total;
 }
 
-// Highway dispatches to functions, not to templates.
-constexpr auto& compare_floats = compare_cells<true, float>;
-constexpr auto& compare_bytes = compare_cells<false, std::uint8_t>;
-constexpr auto& compare_shorts = compare_cells<false, std::uint16_t>;
-constexpr auto& expand_to_floats = expand<float>;
-constexpr auto& expand_to_bytes = expand<std::uint8_t>;
-constexpr auto& bytes_to_values = to_values<std::uint8_t>;
-constexpr auto& shorts_to_values = to_values<std::uint16_t>;
-constexpr auto& range_of_bytes = range_of<std::uint8_t>;
-constexpr auto& range_of_shorts = range_of<std::uint16_t>;
-
 }  // namespace cellc::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace cellc {
 
-HWY_EXPORT(compare_floats);
-HWY_EXPORT(compare_bytes);
-HWY_EXPORT(compare_shorts);
-HWY_EXPORT(expand_to_floats);
-HWY_EXPORT(expand_to_bytes);
-HWY_EXPORT(bytes_to_values);
-HWY_EXPORT(shorts_to_values);
-HWY_EXPORT(to_bytes);
-HWY_EXPORT(range_of_bytes);
-HWY_EXPORT(range_of_shorts);
-HWY_EXPORT(mirror_bytes);
-HWY_EXPORT(saturated);
-HWY_EXPORT(clamp);
-HWY_EXPORT(population);
-
 BitPlane bits_above(const GrayPlane& plane, float threshold) {
-  return HWY_DYNAMIC_DISPATCH(compare_floats)(plane.values().data(), plane.size(), threshold);
+  return CELLC_DISPATCH(compare_cells<float>)(plane.values().data(), plane.size(), threshold);
 }
 
 BitPlane bits_below(const std::uint8_t* levels, Size size, std::uint8_t threshold) {
-  return HWY_DYNAMIC_DISPATCH(compare_bytes)(levels, size, threshold);
+  return CELLC_DISPATCH(compare_cells<std::uint8_t>)(levels, size, threshold);
 }
 
 BitPlane bits_below(const std::uint16_t* levels, Size size, std::uint16_t threshold) {
-  return HWY_DYNAMIC_DISPATCH(compare_shorts)(levels, size, threshold);
+  return CELLC_DISPATCH(compare_cells<std::uint16_t>)(levels, size, threshold);
 }
 
 void expand_bits(const BitPlane& plane, float off, float on, float* values) {
-  HWY_DYNAMIC_DISPATCH(expand_to_floats)(plane, off, on, values);
+  CELLC_DISPATCH(expand<float>)(plane, off, on, values);
 }
 
 void expand_bits(const BitPlane& plane, std::uint8_t off, std::uint8_t on, std::uint8_t* levels) {
-  HWY_DYNAMIC_DISPATCH(expand_to_bytes)(plane, off, on, levels);
+  CELLC_DISPATCH(expand<std::uint8_t>)(plane, off, on, levels);
 }
 
 void levels_to_values(std::span<const std::uint8_t> levels, int maximum, int sign, float* values) {
-  HWY_DYNAMIC_DISPATCH(bytes_to_values)(levels, maximum, sign, values);
+  CELLC_DISPATCH(to_values<std::uint8_t>)(levels, maximum, sign, values);
 }
 
 void levels_to_values(std::span<const std::uint16_t> levels, int maximum, int sign, float* values) {
-  HWY_DYNAMIC_DISPATCH(shorts_to_values)(levels, maximum, sign, values);
+  CELLC_DISPATCH(to_values<std::uint16_t>)(levels, maximum, sign, values);
 }
 
 void values_to_levels(std::span<const float> values, int sign, std::uint8_t* levels) {
-  HWY_DYNAMIC_DISPATCH(to_bytes)(values, sign, levels);
+  CELLC_DISPATCH(to_bytes)(values, sign, levels);
 }
 
 BitPlane unpack_rows(const void* bytes, std::size_t stride, Size size) {
@@ -205,7 +182,7 @@ BitPlane unpack_rows(const void* bytes, std::size_t stride, Size size) {
   for (int y = 0; y < size.height; ++y) {
     BitPlane::Word* row = plane.row(y);
     std::memcpy(row, static_cast<const char*>(bytes) + y * stride, (size.width + 7) / 8);
-    HWY_DYNAMIC_DISPATCH(mirror_bytes)(row, plane.words_per_row(), row);
+    CELLC_DISPATCH(mirror_bytes)(row, plane.words_per_row(), row);
     row[plane.words_per_row() - 1] &= plane.last_word_mask();
   }
   return plane;
@@ -214,29 +191,29 @@ BitPlane unpack_rows(const void* bytes, std::size_t stride, Size size) {
 void pack_rows(const BitPlane& plane, std::size_t stride, void* bytes) {
   std::vector<BitPlane::Word> mirrored(plane.words_per_row());
   for (int y = 0; y < plane.height(); ++y) {
-    HWY_DYNAMIC_DISPATCH(mirror_bytes)(plane.row(y), mirrored.size(), mirrored.data());
+    CELLC_DISPATCH(mirror_bytes)(plane.row(y), mirrored.size(), mirrored.data());
     std::memcpy(static_cast<char*>(bytes) + y * stride, mirrored.data(), (plane.width() + 7) / 8);
   }
 }
 
 LevelRange level_range(std::span<const std::uint8_t> levels) {
-  return HWY_DYNAMIC_DISPATCH(range_of_bytes)(levels);
+  return CELLC_DISPATCH(range_of<std::uint8_t>)(levels);
 }
 
 LevelRange level_range(std::span<const std::uint16_t> levels) {
-  return HWY_DYNAMIC_DISPATCH(range_of_shorts)(levels);
+  return CELLC_DISPATCH(range_of<std::uint16_t>)(levels);
 }
 
 bool all_saturated(std::span<const float> values) {
-  return HWY_DYNAMIC_DISPATCH(saturated)(values);
+  return CELLC_DISPATCH(saturated)(values);
 }
 
 void clamp_values(std::span<float> values) {
-  HWY_DYNAMIC_DISPATCH(clamp)(values);
+  CELLC_DISPATCH(clamp)(values);
 }
 
 std::int64_t count_bits(std::span<const BitPlane::Word> words) {
-  return HWY_DYNAMIC_DISPATCH(population)(words);
+  return CELLC_DISPATCH(population)(words);
 }
 
 }  // namespace cellc

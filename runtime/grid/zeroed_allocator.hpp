@@ -8,7 +8,7 @@ namespace cellc {
 void* allocate_zeroed(std::size_t bytes);
 void free_zeroed(void* block) noexcept;
 
-/// For a vector of integers that gets its size once: its elements are zero without being written.
+/// For a vector of numbers that gets its size once: its elements are zero without being written.
 template <typename T>
 struct ZeroedAllocator {
   using value_type = T;  // NOLINT(readability-identifier-naming): the standard's name.

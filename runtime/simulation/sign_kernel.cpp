@@ -8,6 +8,7 @@
 
 #include "runtime/simulation/mask_bits-inl.hpp"
 #include "runtime/simulation/sign_layer.hpp"
+#include "runtime/support/vector_set.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cellc::HWY_NAMESPACE {
@@ -114,10 +115,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cellc {
 
-HWY_EXPORT(find_signs_here);
-
 void find_signs(const SignLayer& layer, int y, int first_word, std::span<SignWord> signs) {
-  HWY_DYNAMIC_DISPATCH(find_signs_here)(layer, y, first_word, signs);
+  CELLC_DISPATCH(find_signs_here)(layer, y, first_word, signs);
 }
 
 }  // namespace cellc

@@ -6,6 +6,7 @@
 #include <hwy/highway.h>
 
 #include "runtime/simulation/mask_bits-inl.hpp"
+#include "runtime/support/vector_set.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cellc::HWY_NAMESPACE {
@@ -71,23 +72,23 @@ class TileStep {
   };
 
   HWY_INLINE void sum_drives(std::ptrdiff_t tiled, std::ptrdiff_t framed, Floats* drives) const {
-    const float* held = layer_.held_drive.get();
+    const float* held = layer_.held_drive.empty() ? nullptr : layer_.held_drive.data();
 #pragma GCC unroll 8
     for (int y = 0; y < tile_height; ++y) {
       drives[y] = held != nullptr ? hn::Load(tag, held + tiled + y * tile_width) : all(layer_.bias);
     }
-    if (Mismatched && layer_.cell_weights) return add_reads<true>(tiled, framed, drives);
+    if (Mismatched && !layer_.cell_weights.empty()) return add_reads<true>(tiled, framed, drives);
     add_reads<false>(tiled, framed, drives);
   }
 
   template <bool OwnWeights>
   HWY_INLINE void add_reads(std::ptrdiff_t tiled, std::ptrdiff_t framed, Floats* drives) const {
     for (const TiledLayer::Read& read : layer_.reads) {
-      const float* source = layers_[read.source].outputs[Phase].get() + (framed + read.offset);
+      const float* source = layers_[read.source].outputs[Phase].data() + (framed + read.offset);
       Floats weight = all(read.weight);
 #pragma GCC unroll 8
       for (int y = 0; y < tile_height; ++y) {
-        if constexpr (OwnWeights) weight = hn::Load(tag, layer_.cell_weights.get() + tiled + y * tile_width);
+        if constexpr (OwnWeights) weight = hn::Load(tag, layer_.cell_weights.data() + tiled + y * tile_width);
         drives[y] = hn::MulAdd(weight, hn::LoadU(tag, source + y * stride_), drives[y]);
       }
       tiled += static_cast<std::ptrdiff_t>(grid_.tiled_floats());
@@ -97,7 +98,7 @@ class TileStep {
   /// The drive that would move a nominal cell as `drive` moves this one.
   HWY_INLINE Floats felt(const Cells& cells, Floats state, Floats drive) const {
     if constexpr (Mismatched)
-      return towards(state, drive, hn::Load(tag, layer_.cell_speeds.get() + cells.tiled));
+      return towards(state, drive, hn::Load(tag, layer_.cell_speeds.data() + cells.tiled));
     return drive;
   }
 
@@ -164,10 +165,10 @@ class TileStep {
   // Copies, which the compiler can keep in registers across the stores.
   const std::ptrdiff_t stride_ = grid_.stride;
   const StepWeights step_ = layer_.step;
-  const float* const states_ = layer_.states.get();
-  float* const first_drive_ = layer_.first_drive.get();
-  float* const scratch_ = layer_.scratch.get();
-  float* const written_ = layer_.outputs[Phase == 1 ? 2 : 1].get();
+  const float* const states_ = layer_.states.data();
+  float* const first_drive_ = layer_.first_drive.data();
+  float* const scratch_ = layer_.scratch.data();
+  float* const written_ = layer_.outputs[Phase == 1 ? 2 : 1].data();
   Floats greatest_ = hn::Zero(tag);
   TilePart marked_;
 };
@@ -175,7 +176,7 @@ class TileStep {
 template <int Phase>
 void run_tiles(const TileGrid& grid, std::span<TiledLayer> layers, std::span<AwakeTile> tiles) {
   for (AwakeTile& tile : tiles) {
-    if (layers[tile.layer].cell_speeds) {
+    if (!layers[tile.layer].cell_speeds.empty()) {
       TileStep<Phase, true>(grid, layers, tile).run();
     } else {
       TileStep<Phase, false>(grid, layers, tile).run();
@@ -196,10 +197,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cellc {
 
-HWY_EXPORT(run_phase_here);
-
 void run_phase(int phase, const TileGrid& grid, std::span<TiledLayer> layers, std::span<AwakeTile> tiles) {
-  HWY_DYNAMIC_DISPATCH(run_phase_here)(phase, grid, layers, tiles);
+  CELLC_DISPATCH(run_phase_here)(phase, grid, layers, tiles);
 }
 
 }  // namespace cellc

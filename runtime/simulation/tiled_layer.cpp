@@ -3,7 +3,6 @@
 #include <cmath>
 #include <limits>
 
-#include "runtime/support/huge_pages.hpp"
 #include "runtime/support/parallel.hpp"
 #include "runtime/support/random.hpp"
 
@@ -11,13 +10,6 @@ namespace cellc {
 namespace {
 
 constexpr int float_bits = 24;
-
-TiledLayer::Floats allocate_floats(std::size_t count) {
-  TiledLayer::Floats floats = hwy::AllocateAligned<float>(std::max<std::size_t>(count, 1));
-  if (!floats) throw std::bad_alloc();
-  prefer_huge_pages(floats.get(), count * sizeof(float));
-  return floats;
-}
 
 /// Cells of a tile that are off the grid get `filler`.
 template <typename Value>
@@ -38,14 +30,14 @@ void fill_tiles(const TileGrid& grid, float* tiled, float filler, Value value_at
 
 template <typename Value>
 TiledLayer::Floats make_tiles(const TileGrid& grid, float filler, Value value_at) {
-  TiledLayer::Floats tiled = allocate_floats(grid.tiled_floats());
-  fill_tiles(grid, tiled.get(), filler, value_at);
+  TiledLayer::Floats tiled(grid.tiled_floats());
+  fill_tiles(grid, tiled.data(), filler, value_at);
   return tiled;
 }
 
 TiledLayer::Floats make_framed_outputs(const TileGrid& grid, const GrayPlane& states, float beyond) {
-  TiledLayer::Floats framed = allocate_floats(grid.framed_floats());
-  float* const cells = framed.get();
+  TiledLayer::Floats framed(grid.framed_floats());
+  float* const cells = framed.data();
   std::fill(cells, cells + grid.framed_index(0, 0), beyond);
   share_among_threads(states.height(), states.width(), [&](int begin, int end) {
     for (int y = begin; y < end; ++y) {
@@ -139,9 +131,9 @@ TiledLayer::TiledLayer(const Wiring& wiring, const ArrayState& array, const Tile
     cell_speeds = make_tiles(grid, 1, [&](int x, int y) {
       return 1 / errors.factor(mismatch.capacitance, ChipErrors::capacitor_part, x, y);
     });
-    if (mismatch.weights > 0) cell_weights = allocate_floats(reads.size() * grid.tiled_floats());
-    for (std::size_t i = 0; cell_weights && i < reads.size(); ++i) {
-      fill_tiles(grid, cell_weights.get() + i * grid.tiled_floats(), 0, [&](int x, int y) {
+    if (mismatch.weights > 0) cell_weights = Floats(reads.size() * grid.tiled_floats());
+    for (std::size_t i = 0; !cell_weights.empty() && i < reads.size(); ++i) {
+      fill_tiles(grid, cell_weights.data() + i * grid.tiled_floats(), 0, [&](int x, int y) {
         return reads[i].weight * errors.factor(mismatch.weights, read_parts[i], x, y);
       });
     }
@@ -152,8 +144,8 @@ TiledLayer::TiledLayer(const Wiring& wiring, const ArrayState& array, const Tile
 
   const GrayPlane start = array.states(layer);
   states = make_tiles(grid, 0, [&](int x, int y) { return start.at(x, y); });
-  first_drive = make_tiles(grid, 0, [](int, int) { return 0.0F; });
-  scratch = make_tiles(grid, 0, [](int, int) { return 0.0F; });
+  first_drive = Floats(grid.tiled_floats());
+  scratch = Floats(grid.tiled_floats());
   frame = plan_frame(grid, nominal.boundary);
   for (Floats& framed : outputs)
     framed = make_framed_outputs(grid, start, static_cast<float>(nominal.boundary.value));
@@ -162,7 +154,7 @@ TiledLayer::TiledLayer(const Wiring& wiring, const ArrayState& array, const Tile
 
 void TiledLayer::refresh_frame(int tile, int phase) {
   if (frame.empty()) return;
-  float* const cells = outputs[phase].get();
+  float* const cells = outputs[phase].data();
   for (const FrameCopy& copy : frame[tile]) cells[copy.to] = cells[copy.from];
 }
 
@@ -184,7 +176,7 @@ void TiledLayer::relax(int tile, double time, float* cells) const {
   const std::ptrdiff_t first = std::ptrdiff_t{tile} * tile_cells;
   const auto decay = static_cast<float>(-time / time_constant);
   const float* drives = &first_drive[first];
-  if (cell_speeds) {
+  if (!cell_speeds.empty()) {
     for (int i = 0; i < tile_cells; ++i)
       cells[i] -= std::expm1(decay * cell_speeds[first + i]) * (drives[i] - cells[i]);
   } else {
@@ -204,7 +196,7 @@ double TiledLayer::time_in_saturation(const TileGrid& grid, int tile) const {
       const float depth = std::abs(states[i]) - 1;
       const float shortfall = 1 - (states[i] > 0 ? first_drive[i] : -first_drive[i]);
       if (depth >= 0 && shortfall > rest_distance) least_ratio = std::min(least_ratio, depth / shortfall);
-      if (cell_speeds) fastest = std::max(fastest, cell_speeds[i]);
+      if (!cell_speeds.empty()) fastest = std::max(fastest, cell_speeds[i]);
     }
   }
   return std::log1p(least_ratio) * time_constant / fastest;

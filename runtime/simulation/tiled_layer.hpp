@@ -1,7 +1,5 @@
 #pragma once
 
-#include <hwy/aligned_allocator.h>
-
 #include <array>
 #include <cstddef>
 #include <map>
@@ -61,7 +59,7 @@ struct StepWeights {
 
 /// One moving layer, as RC dv/dt = drive - v. The drive is R times the sum of all terms.
 struct TiledLayer {
-  using Floats = hwy::AlignedFreeUniquePtr<float[]>;
+  using Floats = std::vector<float, ZeroedAllocator<float>>;
 
   struct Read {
     int source = 0;  ///< An index into the stage's layers.
@@ -94,13 +92,13 @@ struct TiledLayer {
   Floats states;
   Floats first_drive;
   Floats scratch;     ///< The second drive, and then the next states.
-  Floats held_drive;  ///< Null where it is `bias` everywhere.
+  Floats held_drive;  ///< Empty where it is `bias` everywhere.
   /// What each phase of a step reads. The last phase writes the next outputs over the second's.
   std::array<Floats, 3> outputs;
   std::vector<std::vector<FrameCopy>> frame;  ///< For each tile; empty under a fixed boundary.
 
-  // Null without mismatch.
-  Floats cell_weights;  ///< For each read, a tiled plane; null too if only the capacitors differ.
+  // Empty without mismatch.
+  Floats cell_weights;  ///< For each read, a tiled plane; empty too if only the capacitors differ.
   Floats cell_speeds;
 };
 

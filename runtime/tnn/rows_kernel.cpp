@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "runtime/support/vector_set.hpp"
 #include "runtime/tnn/rows.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -135,40 +136,32 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cellc {
 
-HWY_EXPORT(expand_words);
-HWY_EXPORT(expand_bytes);
-HWY_EXPORT(expand_shorts);
-HWY_EXPORT(combine_floats);
-HWY_EXPORT(combine_doubles);
-HWY_EXPORT(pack_floats);
-HWY_EXPORT(pack_doubles);
-
 void expand_bits(const std::uint64_t* words, int width, float off, float* states) {
-  HWY_DYNAMIC_DISPATCH(expand_words)(words, width, off, states);
+  CELLC_DISPATCH(expand_words)(words, width, off, states);
 }
 
 void expand_levels(const std::uint8_t* levels, int width, int maximum, int slope, float* states) {
-  HWY_DYNAMIC_DISPATCH(expand_bytes)(levels, width, maximum, slope, states);
+  CELLC_DISPATCH(expand_bytes)(levels, width, maximum, slope, states);
 }
 
 void expand_levels(const std::uint16_t* levels, int width, int maximum, int slope, float* states) {
-  HWY_DYNAMIC_DISPATCH(expand_shorts)(levels, width, maximum, slope, states);
+  CELLC_DISPATCH(expand_shorts)(levels, width, maximum, slope, states);
 }
 
 void combine_rows(const float* const* rows, std::span<const float> weights, int width, float* sums) {
-  HWY_DYNAMIC_DISPATCH(combine_floats)(rows, weights, width, sums);
+  CELLC_DISPATCH(combine_floats)(rows, weights, width, sums);
 }
 
 void combine_rows(const float* const* rows, std::span<const double> weights, int width, double* sums) {
-  HWY_DYNAMIC_DISPATCH(combine_doubles)(rows, weights, width, sums);
+  CELLC_DISPATCH(combine_doubles)(rows, weights, width, sums);
 }
 
 void pack_at_least(const float* sums, int width, float floor, std::uint64_t* words) {
-  HWY_DYNAMIC_DISPATCH(pack_floats)(sums, width, floor, words);
+  CELLC_DISPATCH(pack_floats)(sums, width, floor, words);
 }
 
 void pack_at_least(const double* sums, int width, double floor, std::uint64_t* words) {
-  HWY_DYNAMIC_DISPATCH(pack_doubles)(sums, width, floor, words);
+  CELLC_DISPATCH(pack_doubles)(sums, width, floor, words);
 }
 
 }  // namespace cellc

@@ -227,6 +227,23 @@ TEST_CASE("any rule on a cell and its count of neighbours gives what a plain run
   });
 }
 
+TEST_CASE("any rule on the box round a cell gives what a plain run gives") {
+  Random random(6);
+  on_each_vector_target([&] {
+    for (const Boundary boundary : all_boundaries) {
+      for (const Size size : {Size{513, 1}, Size{575, 2}, Size{1024, 5}, Size{1100, 7}}) {
+        TestGraph graph(boundary);
+        std::vector<Tap> taps = {{0}};
+        for (const Offset offset : eight_neighbours) taps.push_back({0, offset});
+        graph.output(
+            graph.add_local(taps, TruthTable::of(9, [&](std::size_t) { return random.chance(0.5); })));
+        const BitPlane cells = noise_image(size, 0.5, random);
+        graph.check_against_plain_run(cells, cells);
+      }
+    }
+  });
+}
+
 TEST_CASE("an opened loop can be taken on in parts") {
   const BitPlane start = with_cells({10, 10}, {0, 0}, glider);
   const TestGraph graph = life_for(100, Boundary::wrap());

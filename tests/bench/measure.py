@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 RULES = ROOT / "rules"
 BUILD = Path(os.environ.get("CELLC_BUILD", ROOT / "build")).resolve()
 CELLC = BUILD / "cellc"
-AVX2_ONLY = ("env", f"LD_PRELOAD={BUILD}/tests/libbench_avx2_only.so")  # Goes before a command.
+AVX2_ONLY = ("env", "CELLC_VECTORS=avx2")  # Goes before a command.
 
 
 @dataclass

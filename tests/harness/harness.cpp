@@ -1,9 +1,9 @@
 #include "tests/harness/harness.hpp"
 
-#include <hwy/targets.h>
-
 #include <cstdlib>
 #include <stdexcept>
+
+#include "runtime/support/vector_set.hpp"
 
 namespace cellc {
 
@@ -27,13 +27,13 @@ ScratchFolder::~ScratchFolder() {
 }
 
 void on_each_vector_target(const std::function<void()>& test) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    const std::string target_name = hwy::TargetName(target);
-    CAPTURE(target_name);
-    hwy::SetSupportedTargetsForTest(target);
+  static const auto best = static_cast<int>(vector_set());
+  for (int set = 0; set <= best; ++set) {
+    const std::string vectors(vector_set_names[set]);
+    CAPTURE(vectors);
+    use_vector_set(static_cast<VectorSet>(set));
     test();
   }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace cellc

@@ -7,15 +7,15 @@
 #include <type_traits>
 #include <utility>
 
-#include "runtime/automaton/box_rule.hpp"
-#include "runtime/automaton/word_kernels.hpp"
+#include "runtime/automaton/box_kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "runtime/automaton/box_rule_kernel.cpp"
+#define HWY_TARGET_INCLUDE "runtime/automaton/box_count_kernel.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
 #include "runtime/automaton/gates-inl.hpp"
+#include "runtime/support/vector_set.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cellc::bitwise::HWY_NAMESPACE {
@@ -27,10 +27,10 @@ constexpr int halves = 5;
 /// For each half: of 1, of the cell, of the lowest bit, and of their product.
 using Coefficients = std::array<std::array<Word, 4>, halves>;
 
-Coefficients coefficients_of(const BoxRule& rule) {
+Coefficients coefficients_of(const CountTable& table) {
   Coefficients coefficients{};
   for (std::size_t half = 0; half < halves; ++half) {
-    const auto on = [&](std::size_t i) { return -Word{rule.turns_on[4 * half + i]}; };
+    const auto on = [&](std::size_t i) { return -Word{table[4 * half + i]}; };
     coefficients[half] = {on(0), on(0) ^ on(1), on(0) ^ on(2), on(0) ^ on(1) ^ on(2) ^ on(3)};
   }
   return coefficients;
@@ -64,17 +64,16 @@ struct BoxRow {
 /// Row `y` as the boundary has it, with a word that may be read before it and after it.
 HWY_INLINE const Word* fetch_row(const BitPlane& plane, Boundary boundary, int y, Word* space) {
   if (y > 0 && y + 1 < plane.height()) return plane.row(y);
-  const int source = boundary.resolve(y, plane.height());
-  if (source < 0) std::fill_n(space, plane.words_per_row(), -Word{boundary.value > 0});
-  if (source >= 0) std::copy_n(plane.row(source), plane.words_per_row(), space);
+  copy_row_within_boundary(plane, boundary, y, space);
   return space;
 }
 
 /// What the loop needs is in local variables, which the compiler can keep in registers.
 template <int First, int Last>
-void sweep_halves(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
+void sweep_halves(const CountTable& table, const BoxSweep& sweep) {
   const Tag d;
-  const Coefficients coefficients = coefficients_of(rule);
+  const Coefficients coefficients = coefficients_of(table);
+  const BitPlane& from = sweep.from;
   const std::size_t words = from.words_per_row();
   const std::size_t stride = (words / most_lanes + 2) * most_lanes;
   WordBuffer buffer(9 * stride);
@@ -88,9 +87,9 @@ void sweep_halves(const BoxRule& rule, const BitPlane& from, int top, int bottom
 
   // A read beyond a row's end gives one of its cells where `is_fixed` is off, and otherwise `edge`.
   const unsigned last = from.width() - 1;
-  const unsigned west_source = rule.boundary.kind == Boundary::Kind::wrap ? last : 0;
-  const Word is_fixed = -Word{rule.boundary.is_fixed()};
-  const Word edge = is_fixed & -Word{rule.boundary.value > 0};
+  const unsigned west_source = sweep.boundary.kind == Boundary::Kind::wrap ? last : 0;
+  const Word is_fixed = -Word{sweep.boundary.is_fixed()};
+  const Word edge = is_fixed & -Word{sweep.boundary.value > 0};
   const auto beyond = [&](unsigned x) HWY_ATTR {
     return hn::Set(d, (-(south.cells[x / 64] >> (x % 64) & 1U) & ~is_fixed) | edge);
   };
@@ -127,10 +126,11 @@ void sweep_halves(const BoxRule& rule, const BitPlane& from, int top, int bottom
   };
 
   const std::size_t last_vector = words - hn::Lanes(d);  // It may overlap the one before.
-  for (int y = top - 2; y < bottom; ++y) {
+  for (int y = sweep.top - 2; y < sweep.bottom; ++y) {
     north = std::exchange(middle, std::exchange(south, north));
-    south.cells = fetch_row(from, rule.boundary, y + 1, south.low - stride);
-    out = to.row(std::max(y, top));  // The first two turns only fill the sums, and are overwritten.
+    south.cells = fetch_row(from, sweep.boundary, y + 1, south.low - stride);
+    out =
+        sweep.to.row(std::max(y, sweep.top));  // The first two turns only fill the sums, and are overwritten.
     step(0, std::true_type(), std::false_type());
     for (std::size_t i = hn::Lanes(d); i < last_vector; i += hn::Lanes(d))
       step(i, std::false_type(), std::false_type());
@@ -140,19 +140,19 @@ void sweep_halves(const BoxRule& rule, const BitPlane& from, int top, int bottom
 
 /// Leaves out the halves at each end for which the rule is off.
 template <int First, int Last>
-void sweep_needed_halves(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
+void sweep_needed_halves(const CountTable& table, const BoxSweep& sweep) {
   if constexpr (First < Last) {
-    const Coefficients coefficients = coefficients_of(rule);
+    const Coefficients coefficients = coefficients_of(table);
     if (coefficients[First] == Coefficients::value_type{})
-      return sweep_needed_halves<First + 1, Last>(rule, from, top, bottom, to);
+      return sweep_needed_halves<First + 1, Last>(table, sweep);
     if (coefficients[Last] == Coefficients::value_type{})
-      return sweep_needed_halves<First, Last - 1>(rule, from, top, bottom, to);
+      return sweep_needed_halves<First, Last - 1>(table, sweep);
   }
-  sweep_halves<First, Last>(rule, from, top, bottom, to);
+  sweep_halves<First, Last>(table, sweep);
 }
 
-void sweep_box_rule(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
-  sweep_needed_halves<0, halves - 1>(rule, from, top, bottom, to);
+void sweep_counts(const CountTable& table, const BoxSweep& sweep) {
+  sweep_needed_halves<0, halves - 1>(table, sweep);
 }
 
 }  // namespace cellc::bitwise::HWY_NAMESPACE
@@ -161,10 +161,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cellc::bitwise {
 
-HWY_EXPORT(sweep_box_rule);
-
-void run_box_rule(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
-  HWY_DYNAMIC_DISPATCH(sweep_box_rule)(rule, from, top, bottom, to);
+void sweep_boxes(const CountTable& table, const BoxSweep& sweep) {
+  CELLC_DISPATCH(sweep_counts)(table, sweep);
 }
 
 }  // namespace cellc::bitwise
