@@ -12,8 +12,8 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <utility>
 
-#include "runtime/simulation/phase_pipeline.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/limits.hpp"
 #include "runtime/support/parallel.hpp"
@@ -25,8 +25,8 @@ namespace {
 constexpr double error_share = 0.5;
 /// A layer is slow when its RC is more than this many steps.
 constexpr double slow_ratio = 200;
-/// So many tiles stay in the cache, in whatever order they are visited.
-constexpr std::size_t tiles_in_cache = 256;
+/// A dense step is several times faster for each tile. It pays while this share of them moves.
+constexpr double least_dense_share = 0.2;
 
 StepWeights weigh_step(double length_in_rc) {
   const double s = length_in_rc;
@@ -61,6 +61,16 @@ double longest_stable_step(const Wiring& wiring, int layer, const std::vector<in
       wiring.layer(layer).self_weight() == 0 && decay * wiring.layer(layer).resistance <= 1;
   return decay <= 0 || only_leaks ? std::numeric_limits<double>::infinity()
                                   : 2.2 * wiring.layer(layer).capacitance / decay;
+}
+
+bool moves(const AwakeTile& tile) {
+  return tile.moving.rows != 0;
+}
+
+float greatest(std::span<const AwakeTile> tiles, float AwakeTile::*measure) {
+  float found = 0;
+  for (const AwakeTile& tile : tiles) found = std::max(found, tile.*measure);
+  return found;
 }
 
 Interval span_of(std::uint32_t bits, int origin) {
@@ -104,21 +114,19 @@ bool Integrator::step(double latest, bool stop_when_settled) {
   flips_.clear();
   for (;; ++attempt_) {
     const double length = choose_length(latest);
-    const bool pipelined = awake_.size() == status_.size() && awake_.size() > tiles_in_cache;
-    pipelined ? run_all_phases(grid_, layers_, awake_) : run(0, 0);
-    survey(length, pipelined);
+    choose_method();
+    dense_ ? step_densely() : survey(length);
     if (stop_when_settled && unrest_ < tolerance_ && alarms_.empty()) return false;
     if (awake_.empty()) {
       time_ = alarms_.empty() ? latest : std::min(latest, alarms_.begin()->first);
       return true;
     }
-    for (int phase = 1; !pipelined && phase <= 2; ++phase) {
+    for (int phase = 1; !dense_ && phase <= 2; ++phase) {
       refresh_frames(phase);
       run(phase, 0);
     }
 
-    double error = 0;
-    for (const AwakeTile& tile : awake_) error = std::max<double>(error, tile.error);
+    const double error = greatest(awake_, &AwakeTile::error);
     const double allowed = error_share * tolerance_;
     const double growth = std::clamp(0.85 * std::cbrt(allowed / std::max(error, 1e-30)), 0.1, 3.0);
     const bool cut_short = length == latest - time_;
@@ -171,19 +179,35 @@ void Integrator::refresh_frames(int phase) {
   for (const AwakeTile& tile : awake_) layers_[tile.layer].refresh_frame(tile.tile, phase);
 }
 
-/// Decides, from what the first phase found, which tiles take the step.
-void Integrator::survey(double length, bool pipelined) {
+bool Integrator::too_busy_to_sleep() const {
+  if (awake_.size() < status_.size() || !DenseStep::suits(grid_, layers_.size())) return false;
+  const auto moving = std::count_if(awake_.begin(), awake_.end(), moves);
+  return static_cast<double>(moving) >= least_dense_share * static_cast<double>(awake_.size());
+}
+
+/// It goes by what moved in the last attempt.
+void Integrator::choose_method() {
+  const bool was_dense = std::exchange(dense_, too_busy_to_sleep());
+  if (!was_dense || dense_) return;
+  show_states(grid_, layers_, awake_);
+  refresh_frames(0);
+}
+
+void Integrator::step_densely() {
+  dense_step_.run(grid_, layers_, awake_);
+  unrest_ = greatest(awake_, &AwakeTile::unrest);
+}
+
+/// Runs the first phase, and decides from what it finds which tiles take the step.
+void Integrator::survey(double length) {
+  run(0, 0);
   const std::size_t surveyed = awake_.size();
-  const auto moves = [](const AwakeTile& tile) { return tile.moving.rows != 0; };
-  // The pipeline is about twice as fast for each tile, and needs them all.
-  const bool all_stay_awake =
-      pipelined && 3 * std::count_if(awake_.begin(), awake_.end(), moves) > std::ssize(awake_);
+  const bool all_stay_awake = too_busy_to_sleep();
   for (std::size_t i = 0; !all_stay_awake && i < surveyed; ++i) {
     if (moves(awake_[i])) wake_readers(awake_[i].layer, awake_[i].tile, awake_[i].moving);
   }
   run(0, surveyed);
-  unrest_ = 0;
-  for (const AwakeTile& tile : awake_) unrest_ = std::max<double>(unrest_, tile.unrest);
+  unrest_ = greatest(awake_, &AwakeTile::unrest);
   if (all_stay_awake) return;
   std::erase_if(awake_, [&](const AwakeTile& tile) { return !moves(tile) && fall_asleep(tile, length); });
 }
@@ -236,13 +260,13 @@ void Integrator::accept() {
     layer.states.swap(layer.scratch);
     layer.outputs[0].swap(layer.outputs[1]);
   }
-  refresh_frames(0);
+  if (!dense_) refresh_frames(0);
   const std::size_t stepped = awake_.size();  // Waking adds to the list.
   for (std::size_t i = 0; i < stepped; ++i) {
     const AwakeTile tile = awake_[i];
     const bool unforeseen =
         (tile.changed.columns & ~tile.moving.columns) != 0 || (tile.changed.rows & ~tile.moving.rows) != 0;
-    if (unforeseen) wake_readers(tile.layer, tile.tile, tile.changed);
+    if (unforeseen && !dense_) wake_readers(tile.layer, tile.tile, tile.changed);
     for (int y = 0; y < tile_height; ++y) {
       for (std::uint32_t row = tile.flipped[y]; row != 0; row &= row - 1) {
         const Offset corner = grid_.corner(tile.tile);

@@ -3,8 +3,8 @@
 #include <set>
 #include <vector>
 
+#include "runtime/simulation/dense_step.hpp"
 #include "runtime/simulation/reach.hpp"
-#include "runtime/simulation/tile_kernel.hpp"
 
 namespace cellc {
 
@@ -33,9 +33,7 @@ class Integrator {
   /// Indices into the stage's layers.
   std::vector<int> restless_layers() const;
 
-  bool is_on(int layer, int x, int y) const {
-    return layers_[layer].outputs[0][grid_.framed_index(x, y)] > 0;
-  }
+  bool is_on(int layer, int x, int y) const { return layers_[layer].states[grid_.tiled_index(x, y)] > 0; }
   GrayPlane states(int layer) const;
 
  private:
@@ -56,7 +54,10 @@ class Integrator {
   double choose_length(double latest);
   void run(int phase, std::size_t first_tile);
   void refresh_frames(int phase);
-  void survey(double length, bool pipelined);
+  void survey(double length);
+  bool too_busy_to_sleep() const;
+  void choose_method();
+  void step_densely();
   void wake(std::int64_t index);
   void wake_readers(int layer, int tile, TilePart part);
   bool fall_asleep(const AwakeTile& tile, double length);
@@ -71,6 +72,9 @@ class Integrator {
   std::vector<AwakeTile> awake_;
   std::vector<TileStatus> status_;
   std::set<std::pair<double, std::int64_t>> alarms_;
+
+  DenseStep dense_step_;
+  bool dense_ = false;  ///< So much moves that no tile sleeps.
 
   double time_ = 0;
   double next_length_;

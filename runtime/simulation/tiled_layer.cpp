@@ -29,14 +29,14 @@ void fill_tiles(const TileGrid& grid, float* tiled, float filler, Value value_at
 }
 
 template <typename Value>
-TiledLayer::Floats make_tiles(const TileGrid& grid, float filler, Value value_at) {
-  TiledLayer::Floats tiled(grid.tiled_floats());
+Floats make_tiles(const TileGrid& grid, float filler, Value value_at) {
+  Floats tiled(grid.tiled_floats());
   fill_tiles(grid, tiled.data(), filler, value_at);
   return tiled;
 }
 
-TiledLayer::Floats make_framed_outputs(const TileGrid& grid, const GrayPlane& states, float beyond) {
-  TiledLayer::Floats framed(grid.framed_floats());
+Floats make_framed_outputs(const TileGrid& grid, const GrayPlane& states, float beyond) {
+  Floats framed(grid.framed_floats());
   float* const cells = framed.data();
   std::fill(cells, cells + grid.framed_index(0, 0), beyond);
   share_among_threads(states.height(), states.width(), [&](int begin, int end) {
@@ -98,6 +98,7 @@ TiledLayer::TiledLayer(const Wiring& wiring, const ArrayState& array, const Tile
                        const std::map<int, int>& place_in_stage, int layer, const Mismatch& mismatch) {
   require_exact_sums(wiring, layer, float_bits);
   const Layer& nominal = wiring.layer(layer);
+  boundary = nominal.boundary;
   time_constant = nominal.resistance * nominal.capacitance;
   bias = static_cast<float>(nominal.resistance * nominal.bias);
 

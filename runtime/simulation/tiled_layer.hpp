@@ -17,12 +17,16 @@ constexpr int tile_cells = tile_width * tile_height;
 /// A cell is at rest when its state is this near to its target.
 constexpr float rest_distance = 1e-6F;
 
+using Floats = std::vector<float, ZeroedAllocator<float>>;
+
 /// The two layouts of a layer's floats. What only a cell itself reads lies tile after tile. Outputs lie row
 /// after row, inside a frame that holds what lies beyond the edge.
 struct TileGrid {
   TileGrid(Size size, int radius);
 
   int tiles() const { return tiles_across * tiles_down; }
+  /// How many rows of tiles a cell's reads reach, up or down.
+  int tile_rows_read() const { return (radius + tile_height - 1) / tile_height; }
   Offset corner(int tile) const {
     return {tile % tiles_across * tile_width, tile / tiles_across * tile_height};
   }
@@ -59,8 +63,6 @@ struct StepWeights {
 
 /// One moving layer, as RC dv/dt = drive - v. The drive is R times the sum of all terms.
 struct TiledLayer {
-  using Floats = std::vector<float, ZeroedAllocator<float>>;
-
   struct Read {
     int source = 0;  ///< An index into the stage's layers.
     std::ptrdiff_t offset = 0;
@@ -84,6 +86,7 @@ struct TiledLayer {
   /// How long the tile's saturated cells stay saturated under their last drives.
   double time_in_saturation(const TileGrid& grid, int tile) const;
 
+  Boundary boundary;
   double time_constant;
   std::vector<Read> reads;  ///< Of moving layers; the others are in `held_drive`.
   float bias;

@@ -128,7 +128,7 @@ TEST_CASE("a wave runs the whole of a corridor, under every engine and thread co
   CHECK(settled(hole_filler(), walls, {.tolerance = 1e-2}) == walls);
 
   Random random(4);
-  const std::vector<Plane> noise{noise_image({520, 300}, 0.4, random)};
+  const std::vector<Plane> noise{noise_image({520, 400}, 0.4, random)};
   const SimulationOptions transient{.until = 3, .keep_states = true};
   const SimulationResult shared = simulate(hole_filler(), noise, transient);
   const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
@@ -144,7 +144,7 @@ TEST_CASE("a large torus that repeats a small one goes through the same states")
     network.layers.push_back({.name = "z", .boundary = Boundary::wrap(), .feedback = {{"y", lopsided}}});
     network.schedule = {{step::Settle{{"y", "z"}}}};
     const BitPlane motif = noise_image({13, 23}, 0.5, random);
-    BitPlane repeated({13 * 9, 23 * 15});
+    BitPlane repeated({13 * 9, 23 * 35});
     for (int y = 0; y < repeated.height(); ++y) {
       for (int x = 0; x < repeated.width(); ++x) repeated.set(x, y, motif.at(x % 13, y % 23));
     }
