@@ -18,7 +18,8 @@ function(cellc_find_library name header)
     INTERFACE_INCLUDE_DIRECTORIES "${CELLC_${name}_INCLUDE_DIR}")
 endfunction()
 
-cellc_find_library(antlr antlr4-runtime.h antlr4-runtime)
+# As a shared library, ANTLR's many symbols add over a millisecond to every start.
+cellc_find_library(antlr antlr4-runtime.h libantlr4-runtime.a antlr4-runtime)
 cellc_find_library(cadical cadical.hpp cadical)
 cellc_find_library(gif gif_lib.h gif)
 cellc_find_library(glpk glpk.h glpk)

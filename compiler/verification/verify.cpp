@@ -130,10 +130,11 @@ void simulate_own_images(const TrialPair& pair, const Proof& proof, std::uint64_
   for (const std::vector<BitPlane>& suspect : proof.suspects) append(maker.round_suspect(suspect));
   if (!proof.gaps.empty()) append(maker.further_set());
   if (proof.has_race) append(maker.long_corridors());
-  tally.simulate(pair, affordable_images(pair, std::move(images)));
-  if (result.counterexample) return;
-  if (auto doubt = doubt_from_random_start(pair, maker.every_neighbourhood(), Random(seed)))
-    result.reasons.push_back(*doubt);
+  const TrialImage varied = maker.every_neighbourhood();
+  std::optional<std::string> doubt;
+  run_side_by_side([&] { tally.simulate(pair, affordable_images(pair, std::move(images))); },
+                   [&] { doubt = doubt_from_random_start(pair, varied, Random(seed)); });
+  if (doubt && !result.counterexample) result.reasons.push_back(*doubt);
 }
 
 /// A proof holds for any count of passes and any timing, so short loops and layers that settle in turn check

@@ -1,4 +1,4 @@
-// The order of the moves does not change where they end. So one sweep down and one up, on vectors, take all
+// The order of the moves does not change where they end. So sweeps down and up, on vectors, take all
 // that lies in a straight enough line, and a queue of changed words follows what winds, at a cost that is its
 // length. Along a row, a whole run of open cells is crossed at once.
 #include <algorithm>
@@ -113,16 +113,12 @@ class RowsFlood {
     }
   }
 
-  /// Afterwards only cells in the queue may have moves left.
-  void sweep() {
-    for (int y = top_; y < bottom_; ++y) sweep_row(y, true);
-    for (int y = bottom_ - 1; y >= top_; --y) {
-      sweep_row(y, false);
-      for (const Move& move : moves_) {
-        if (move.from.dy < 0 || (move.from.dy == 0 && std::abs(move.from.dx) > 1))
-          move_row<true>(move, y - move.from.dy);
-      }
-    }
+  /// Afterwards only cells in the queue may have moves left. While so many are left that a sweep costs less
+  /// than the queue would, it sweeps again.
+  void sweep_while_busy() {
+    constexpr int most_sweeps = 12;
+    const std::int64_t few = std::int64_t{bottom_ - top_} * words_ / 128;
+    for (int sweeps = 0; sweeps == 0 || (sweeps < most_sweeps && queued_ > few); ++sweeps) sweep();
   }
 
   /// Makes one move into row `y`, and if `Queues`, notes what that gains.
@@ -165,6 +161,18 @@ class RowsFlood {
 
  private:
   bool holds_row(int y) const { return top_ <= y && y < bottom_; }
+
+  void sweep() {
+    queued_ = 0;
+    for (int y = top_; y < bottom_; ++y) sweep_row(y, true);
+    for (int y = bottom_ - 1; y >= top_; --y) {
+      sweep_row(y, false);
+      for (const Move& move : moves_) {
+        if (move.from.dy < 0 || (move.from.dy == 0 && std::abs(move.from.dx) > 1))
+          move_row<true>(move, y - move.from.dy);
+      }
+    }
+  }
 
   void add_to_fan(const Move& move) {
     auto fan = std::find_if(fans_.begin(), fans_.end(), [&](const Fan& each) {
@@ -277,7 +285,7 @@ void flood_plane(BitPlane& reached, std::span<const Move> moves) {
   std::mutex seams_mutex;
   share_in_bands(reached.height(), 3.0 * reached.words_per_row(), [&](int top, int bottom) HWY_ATTR {
     RowsFlood band(reached, moves, top, bottom);
-    band.sweep();
+    band.sweep_while_busy();
     band.drain();
     const std::lock_guard lock(seams_mutex);
     if (top > 0) seams.push_back(top);

@@ -11,6 +11,7 @@
 #include <hwy/highway.h>
 
 #include "runtime/grid/lanes-inl.hpp"
+#include "runtime/support/parallel.hpp"
 #include "runtime/support/vector_set.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -179,21 +180,25 @@ void values_to_levels(std::span<const float> values, int sign, std::uint8_t* lev
 
 BitPlane unpack_rows(const void* bytes, std::size_t stride, Size size) {
   BitPlane plane(size);
-  for (int y = 0; y < size.height; ++y) {
-    BitPlane::Word* row = plane.row(y);
-    std::memcpy(row, static_cast<const char*>(bytes) + y * stride, (size.width + 7) / 8);
-    CELLC_DISPATCH(mirror_bytes)(row, plane.words_per_row(), row);
-    row[plane.words_per_row() - 1] &= plane.last_word_mask();
-  }
+  share_among_threads(size.height, plane.words_per_row(), [&](int top, int bottom) {
+    for (int y = top; y < bottom; ++y) {
+      BitPlane::Word* row = plane.row(y);
+      std::memcpy(row, static_cast<const char*>(bytes) + y * stride, (size.width + 7) / 8);
+      CELLC_DISPATCH(mirror_bytes)(row, plane.words_per_row(), row);
+      row[plane.words_per_row() - 1] &= plane.last_word_mask();
+    }
+  });
   return plane;
 }
 
 void pack_rows(const BitPlane& plane, std::size_t stride, void* bytes) {
-  std::vector<BitPlane::Word> mirrored(plane.words_per_row());
-  for (int y = 0; y < plane.height(); ++y) {
-    CELLC_DISPATCH(mirror_bytes)(plane.row(y), mirrored.size(), mirrored.data());
-    std::memcpy(static_cast<char*>(bytes) + y * stride, mirrored.data(), (plane.width() + 7) / 8);
-  }
+  share_among_threads(plane.height(), plane.words_per_row(), [&](int top, int bottom) {
+    std::vector<BitPlane::Word> mirrored(plane.words_per_row());
+    for (int y = top; y < bottom; ++y) {
+      CELLC_DISPATCH(mirror_bytes)(plane.row(y), mirrored.size(), mirrored.data());
+      std::memcpy(static_cast<char*>(bytes) + y * stride, mirrored.data(), (plane.width() + 7) / 8);
+    }
+  });
 }
 
 LevelRange level_range(std::span<const std::uint8_t> levels) {

@@ -39,6 +39,7 @@ class PngReader {
     if (info_ == nullptr) throw std::bad_alloc();
     png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // Skips text and profiles.
+    png_set_option(png_, PNG_IGNORE_ADLER32, PNG_OPTION_ON);  // The chunks' own checksums are enough.
     png_set_read_fn(png_, &rest_, [](png_structp png, png_bytep data, std::size_t count) {
       auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
       if (rest.size() < count) png_error(png, "the file ends early");

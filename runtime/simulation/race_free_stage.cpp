@@ -69,10 +69,7 @@ class Wave {
 
   int band_of(int y) const { return std::min(y / band_height, static_cast<int>(bands_.size()) - 1); }
 
-  std::uint8_t& queued(WordPlace place) {
-    return queued_[(static_cast<std::size_t>(place.layer) * size_.height + place.y) * sums_[0].words_per_row +
-                   place.word];
-  }
+  std::uint8_t& queued(WordPlace place) { return queued_[number_of(place, sums_[0])]; }
 
   void post(WordPlace place) {
     if (std::exchange(queued(place), 1) != 0) return;
@@ -120,7 +117,7 @@ class Wave {
   std::vector<Band> bands_;
   std::vector<SignLayer> sums_;
   std::vector<BitPlane*> outputs_;
-  std::vector<std::uint8_t> queued_;
+  std::vector<std::uint8_t, ZeroedAllocator<std::uint8_t>> queued_;
   std::array<std::vector<int>, 2> waiting_;  ///< Even and odd bands with stale words.
 };
 

@@ -72,10 +72,7 @@ class SignIteration {
   bool discrete() const { return wiring_.network().discrete_time; }
   BitPlane& outputs(int layer) { return std::get<BitPlane>(array_.planes[layers_[layer]]); }
 
-  std::size_t index_of(WordPlace place) const {
-    return (static_cast<std::size_t>(place.layer) * array_.size.height + place.y) * sums_[0].words_per_row +
-           place.word;
-  }
+  std::size_t index_of(WordPlace place) const { return number_of(place, sums_[0]); }
 
   void wire_sums() {
     sums_.clear();

@@ -87,9 +87,20 @@ HWY_INLINE void add_read_at_edge(WordSums& sums, const SignLayer::Read& read, in
   sums.add(cells, read.gain_if_on);
 }
 
+/// A front that runs up or down a large grid would otherwise wait on memory at every row.
+HWY_INLINE void fetch_rows_ahead(const SignLayer& layer, int y, int word) {
+  constexpr int ahead = 8;
+  if (y < ahead || y + ahead >= layer.size.height) return;
+  for (const BitPlane* plane : layer.planes) {
+    __builtin_prefetch(plane->row(y - ahead) + word);
+    __builtin_prefetch(plane->row(y + ahead) + word);
+  }
+}
+
 }  // namespace
 
 void find_signs_here(const SignLayer& layer, int y, int word, std::span<SignWord> signs) {
+  fetch_rows_ahead(layer, y, word);
   const bool inner_row = y >= layer.radius && y + layer.radius < layer.size.height;
   for (SignWord& sign : signs) {
     const std::ptrdiff_t index = std::ptrdiff_t{y} * layer.words_per_row + word;

@@ -73,6 +73,7 @@ SignLayer::SignLayer(const Wiring& wiring, const ArrayState& array, int layer, d
         std::ptrdiff_t{term.offset.dy} * words_per_row - (term.offset.dx < 0 ? 1 : 0);
     reads.push_back({&plane, plane.row(0), term.offset, boundary, word_offset, 2 * weight,
                      weight + fixed(term.weight * boundary.value)});
+    if (std::find(planes.begin(), planes.end(), &plane) == planes.end()) planes.push_back(&plane);
     sum_if_all_off -= weight;
     radius = std::max(radius, term.offset.radius());
   }
@@ -86,7 +87,10 @@ SignLayer::SignLayer(const Wiring& wiring, const ArrayState& array, int layer, d
 }
 
 std::optional<BitPlane> next_outputs(const SignLayer& layer, const Plane& outputs, Tie tie) {
-  BitPlane next = tie == Tie::keeps ? to_bits(outputs) : BitPlane(layer.size, tie == Tie::turns_on);
+  const auto* bits = std::get_if<BitPlane>(&outputs);
+  const BitPlane signs_of_gray = bits == nullptr && tie == Tie::keeps ? to_bits(outputs) : BitPlane();
+  const BitPlane& kept = bits != nullptr ? *bits : signs_of_gray;
+  BitPlane next(layer.size);
   std::atomic<bool> tied = false;
   const double row_cost = layer.words_per_row * (5 + 2 * static_cast<double>(layer.reads.size()));
   share_among_threads(layer.size.height, row_cost, [&](int begin, int end) {
@@ -96,11 +100,11 @@ std::optional<BitPlane> next_outputs(const SignLayer& layer, const Plane& output
       find_signs(layer, y, 0, signs);
       signs.back().positive &= next.last_word_mask();
       signs.back().negative |= ~next.last_word_mask();
-      BitPlane::Word* word = next.row(y);
-      for (const auto& [positive, negative] : signs) {
-        *word = positive | (*word & ~negative);
+      for (int word = 0; word < layer.words_per_row; ++word) {
+        const auto [positive, negative] = signs[word];
+        const BitPlane::Word if_tied = tie == Tie::keeps ? kept.row(y)[word] : ~BitPlane::Word{0};
+        next.row(y)[word] = positive | (if_tied & ~negative);
         ties |= ~(positive | negative);
-        ++word;
       }
     }
     if (ties != 0) tied = true;

@@ -37,6 +37,7 @@ struct SignLayer {
   int words_per_row;
   int radius = 0;
   std::vector<Read> reads;
+  std::vector<const BitPlane*> planes;  ///< That the reads come from, each once.
   std::int32_t sum_if_all_off = 0;
   std::int32_t largest_tie = 0;
   std::vector<std::int32_t> gray_sums;  ///< Empty, or 64 for each word.
@@ -55,6 +56,13 @@ struct WordPlace {
   int y = 0;
   int word = 0;
 };
+
+/// Numbers words down each column first, so that a list of them stays in the cache as a front moves up or
+/// down. A front that moves sideways enters a new word only every 64 steps.
+inline std::size_t number_of(WordPlace place, const SignLayer& layer) {
+  return (static_cast<std::size_t>(place.layer) * layer.words_per_row + place.word) * layer.size.height +
+         place.y;
+}
 
 /// Visits the words whose sums may have changed with the `changed` bits of one word.
 template <typename Visit>

@@ -51,4 +51,11 @@ void share_in_bands(int count, double item_nanoseconds, const std::function<void
   });
 }
 
+void run_side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
+  share_among_threads(2, least_job, [&](int begin, int end) {
+    if (begin == 0) first();
+    if (end == 2) second();
+  });
+}
+
 }  // namespace cellc
