@@ -1,4 +1,5 @@
 """What the tests against outside programs share: the command, and pictures as NumPy arrays."""
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -39,3 +40,20 @@ def run(program, *images, options=()):
     inputs = [save(f"input{i}.pbm", image) for i, image in enumerate(images)]
     cellc("run", program, *inputs, "-o", "output.pbm", *options)
     return load("output.pbm")
+
+
+def written(text, name="rule.ca"):
+    Path(name).write_text(text)
+    return name
+
+
+def noise(shape, density=0.5, seed=1):
+    return np.random.default_rng(seed).random(shape) < density
+
+
+def write_network(*layers, input_name="u"):
+    """One stage of these layers, the first of which is the output `y`."""
+    return written(json.dumps({
+        "format": "cellc-network", "version": 1, "inputs": [{"name": input_name}], "layers": layers,
+        "schedule": [{"settle": [layer["name"] for layer in layers]}],
+        "outputs": {"y": layers[0]["name"]}}), "net.json")

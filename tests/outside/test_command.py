@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from conftest import COMMAND, RULES, cellc, load, save
+from conftest import COMMAND, RULES, cellc, load, save, write_network, written
 
 COMMANDS = ["compile", "run", "verify", "explain", "export", "train", "report"]
 HOLES = RULES / "holes.ca"
@@ -26,14 +26,6 @@ def noise(seed, shape=(30, 41)):
 
 def holes_of(image):
     return ndimage.binary_fill_holes(image) & ~image
-
-
-def write_network(*layers, schedule=None):
-    Path("net.json").write_text(json.dumps({
-        "format": "cellc-network", "version": 1, "inputs": [{"name": "u"}], "layers": layers,
-        "schedule": schedule or [{"settle": [layer["name"] for layer in layers]}],
-        "outputs": {"y": layers[0]["name"]}}))
-    return "net.json"
 
 
 def read_until(terminal, wanted):
@@ -84,7 +76,7 @@ def test_help_has_examples_that_use_its_options(command):
     ("run holes.ca a.pbm --threads 0", "--threads: '0' is not a whole number from 1 to 1024"),
     ("run holes.ca", "no file is given for the input 'image'"),
     ("run holes.ca lost.png -o out.pbm", "cannot read 'lost.png': No such file or directory"),
-    ("run holes.ca junk.png -o out.pbm", "'junk.png'"),
+    ("run holes.ca junk.png -o out.pbm", "cannot read 'junk.png': it is not a PBM"),
     ("run holes.ca a.pbm -o out.xyz", "cannot write 'out.xyz': the ending picks the format"),
     ("run holes.ca a.pbm -o nowhere/out.pbm", "cannot write 'nowhere/out.pbm'"),
     ("run holes.ca a.pbm a.pbm -o out.pbm", "to run it on each of many images"),
@@ -106,7 +98,7 @@ def test_bad_usage_names_its_cause_and_writes_nothing(arguments, message):
 
 
 def test_a_mistake_in_a_rule_has_its_place_and_a_caret():
-    Path("typo.ca").write_text("input image\noutput out = not imgae\n")
+    written("input image\noutput out = not imgae\n", "typo.ca")
     lines = cellc("compile", "typo.ca", "-o", "net.json", status=2).stderr.splitlines()
     assert lines[0].startswith("typo.ca:2:18: error: ")
     assert lines[2].index("^") == lines[1].index("imgae")

@@ -27,6 +27,13 @@ def tidied(text):
     return "".join(line.rstrip() + "\n" for line in text.rstrip().splitlines())
 
 
+def status_shown_by(shown):
+    """A page may show a refusal or an error, but may not hide one among lines left out."""
+    if "error: " in shown:
+        return 2
+    return 1 if re.search(r"^refuted|^cellc: ", shown, re.MULTILINE) else 0
+
+
 def run_session(session):
     environment = {**os.environ, "PATH": f"{Path(COMMAND).parent}:/usr/bin:/bin"}
     for exchange in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
@@ -35,9 +42,7 @@ def run_session(session):
                                  stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=300)
         printed = tidied(process.stdout)
         assert re.fullmatch(as_pattern(tidied(shown)), printed), f"$ {command}\n{printed}"
-        # A page may show a refusal or an error, but may not hide one among lines left out.
-        shows_failure = re.search(r"error|refuted|^cellc: ", shown, re.MULTILINE)
-        assert process.returncode in ((0, 1, 2) if shows_failure else (0,)), f"$ {command}\n{printed}"
+        assert process.returncode == status_shown_by(shown), f"$ {command}\n{printed}"
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if "```console" in page.read_text()],

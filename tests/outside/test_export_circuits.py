@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from conftest import RULES, cellc, run, save
+from conftest import RULES, cellc, noise, run, save, written
 
 LOPSIDED_LIFE = "input a\noutput b = rule(a, \"B3/S23\") xor (a.ne and not a.s)\n"
 SWAP = """input a, b
@@ -53,15 +53,6 @@ def check(simulator, program, *images, options=(), compiling=()):
     expected = run(program, *images, options=["--engine", "ca", *options])
     assert expected.any() and not expected.all()
     assert np.array_equal(simulator(program, *images, options=[*options, *compiling]), expected)
-
-
-def written(text, name="rule.ca"):
-    Path(name).write_text(text)
-    return name
-
-
-def noise(shape, density=0.5, seed=1):
-    return np.random.default_rng(seed).random(shape) < density
 
 
 def shapes():

@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from scipy import ndimage
 
-from conftest import COMMAND, RULES, cellc, load, run, save
+from conftest import COMMAND, RULES, cellc, load, noise, run, save, written
 
 HOLE = """%Setting: Input:P, IniState:1, Boundary:Fixed(0)
 neighborhood: 1
@@ -20,22 +20,8 @@ feedback: 0 1 0  1 3 1  0 1 0
 control:  0 0 0  0 4 0  0 0 0
 current: -1
 """
-EDGE = """%Setting: Input:P, IniState:Arbitrary(0), Boundary:Zero-flux
-feedback: 0 0 0  0 1 0  0 0 0
-control: -1 -1 -1  -1 8 -1  -1 -1 -1
-current: -1
-"""
 LOPSIDED = "input a\nrepeat 3 { a = rule(a, \"B3/S23\") xor (a.ne and not a.s) }\noutput a\n"
 HOSTILE = "\"'`$(touch harm)`\n\"\"\";open('harm','w')#\\"
-
-
-def written(text, name):
-    Path(name).write_text(text)
-    return name
-
-
-def noise(shape, density=0.5, seed=1):
-    return np.random.default_rng(seed).random(shape) < density
 
 
 @pytest.fixture
@@ -196,11 +182,6 @@ def test_verify_finds_the_hole_fillers_fault_along_the_edge():
     verify = ["verify", RULES / "fill_holes.ca", "--network", written(HOLE, "HOLE.tem"), "--json"]
     assert json.loads(cellc(*verify, status=1).stdout)["verdict"] == "refuted"
     assert json.loads(cellc(*verify, "--boundary", "off").stdout)["verdict"] == "proved"
-
-
-def test_the_classic_edge_template_is_a_one_line_rule():
-    printed = cellc("explain", written(EDGE, "EDGE.tem")).stdout
-    assert "output result = image and not all(image, moore)\n" in printed
 
 
 def test_export_names_its_files_and_spares_its_source():

@@ -2,7 +2,6 @@
 import csv
 import fcntl
 import gzip
-import json
 import os
 import pty
 import re
@@ -17,7 +16,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from conftest import COMMAND, ROOT, RULES, cellc, load, save
+from conftest import COMMAND, ROOT, RULES, cellc, load, save, write_network
 
 CELLS = np.random.default_rng(1).random((11, 70)) < 0.4
 RING = np.pad(np.pad(np.zeros((4, 6), bool), 1, constant_values=True), 3)
@@ -173,11 +172,7 @@ def test_a_wide_result_is_shrunk_to_the_terminal():
 
 def leaky_network(name="y"):
     """From 0, the state is 0.8 u (1 - exp(-t))."""
-    Path("leaky.json").write_text(json.dumps({
-        "format": "cellc-network", "version": 1, "inputs": [{"name": "u", "kind": "binary", "boundary": -1}],
-        "layers": [{"name": name, "I": 0, "initial": 0, "boundary": -1, "B": {"u": [[0.8]]}}],
-        "schedule": [{"settle": [name]}], "outputs": {"y": name}}))
-    return "leaky.json"
+    return write_network({"name": name, "initial": 0, "B": {"u": [[0.8]]}})
 
 
 def test_grays_are_drawn_as_digits_and_outputs_under_their_names():

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy import ndimage
 
-from conftest import RULES, cellc, save
+from conftest import RULES, cellc, save, write_network
 
 RING = np.pad(np.pad(np.zeros((4, 6), bool), 1, constant_values=True), 3)
 
@@ -78,13 +78,8 @@ def test_the_page_shows_rule_templates_verdict_and_transient():
 def test_text_from_files_stays_text():
     markup = "\"'></title></svg></pre></script><mark>&amp;"
     Path("<mark>.ca").write_text(f"# {markup}\ninput image\noutput result = image\n")
-    Path("net.json").write_text(json.dumps({
-        "format": "cellc-network", "version": 1,
-        "inputs": [{"name": "in" + markup, "kind": "binary", "boundary": -1}],
-        "layers": [{"name": markup, "I": 0, "initial": -1, "boundary": -1, "A": {markup: [[1]]},
-                    "B": {"in" + markup: [[-1]]},
-                    "notes": {"source": markup}}],
-        "schedule": [{"settle": [markup]}], "outputs": {markup: markup}}))
+    write_network({"name": markup, "A": {markup: [[1]]}, "B": {"in" + markup: [[-1]]},
+                   "notes": {"source": markup}}, input_name="in" + markup)
     cellc("report", "<mark>.ca", "--network", "net.json", "-o", "page.html", status=1)
     seen = browse("page.html")
     assert (seen["marked"], seen["scripts"]) == (0, 2)
@@ -105,12 +100,9 @@ def test_a_network_alone_gets_the_rule_that_its_templates_hold():
 
 
 def test_a_network_that_never_settles_still_gets_its_page():
-    Path("ring.json").write_text(json.dumps({
-        "format": "cellc-network", "version": 1, "inputs": [{"name": "u", "kind": "binary", "boundary": -1}],
-        "layers": [{"name": "a", "I": 0, "initial": "u", "boundary": -1, "A": {"a": [[2]], "b": [[-2]]}},
-                   {"name": "b", "I": 0, "initial": 0, "boundary": -1, "A": {"a": [[2]], "b": [[2]]}}],
-        "schedule": [{"settle": ["a", "b"]}], "outputs": {"a": "a"}}))
-    process = cellc("report", "ring.json", save("in.pbm", [[True]]), "-o", "page.html", status=1)
+    ring = write_network({"name": "a", "initial": "u", "A": {"a": [[2]], "b": [[-2]]}},
+                         {"name": "b", "initial": 0, "A": {"a": [[2]], "b": [[2]]}})
+    process = cellc("report", ring, save("in.pbm", [[True]]), "-o", "page.html", status=1)
     assert "never settled" in process.stderr
     assert "never settled" in Path("page.html").read_text() and "time 50.0" in Path("page.html").read_text()
 

@@ -13,15 +13,11 @@ from PIL import Image
 from scipy.ndimage import binary_closing, correlate
 from scipy.optimize import nnls
 
-from conftest import cellc, load, run, save
+from conftest import cellc, load, noise, run, save
 
 
 def photograph(name):
     return np.asarray(Image.open(Path(skimage.data.data_dir) / f"{name}.png").convert("L"))
-
-
-def noise(shape, seed=1, density=0.5):
-    return np.random.default_rng(seed).random(shape) < density
 
 
 def first_states(image, coding="signed"):
@@ -110,7 +106,8 @@ def test_nine_in_ten_planted_two_step_templates_come_back(kind):
     found = 0
     for seed in range(10):
         random = np.random.default_rng(seed)
-        image = {"photograph": photograph("camera")[100:228, 150:278], "binary noise": noise((32, 32), seed),
+        image = {"photograph": photograph("camera")[100:228, 150:278],
+                 "binary noise": noise((32, 32), seed=seed),
                  "gray noise": random.integers(0, 256, (32, 32), np.uint8)}[kind]
         template = planted_template(1, seed) if kind == "photograph" else random.integers(-5, 6, (3, 3))
         report = train([(image, tnn_output(image, template, steps=2))])
@@ -144,7 +141,7 @@ def test_the_explained_rule_does_what_the_tnn_does(seed):
            "steps": 1 + seed % 3, "coding": ["signed", "unsigned"][seed % 2], "bias": f"{seed // 4}/7"}
     write_tnn(tnn)
     told = json.loads(cellc("explain", "t.json", "-o", "t.ca", "--json").stdout)
-    for image in noise((40, 70), seed), noise((2, 3), seed):
+    for image in noise((40, 70), seed=seed), noise((2, 3), seed=seed):
         assert np.array_equal(run("t.ca", image, options=["--engine", "ca"]), tnn_output(image, **tnn))
     black, white = ("is on" if tnn_output(np.array([[on]]), **tnn) else "is off" for on in (True, False))
     assert told["notes"][0].replace("ties, and so ", "") == f"A black region {black}. A white region {white}."
@@ -235,7 +232,8 @@ def test_two_patterns_share_one_origin():
 
 
 def test_a_wide_table_is_not_promised():
-    error = cellc("train", *save_pairs([(SOUP, noise((48, 48), 2))]), "--max-radius", 3, status=1).stderr
+    files = save_pairs([(SOUP, noise((48, 48), seed=2))])
+    error = cellc("train", *files, "--max-radius", 3, status=1).stderr
     assert "help: --model cnn may work, at radius" in error
 
 
@@ -256,7 +254,7 @@ def under(boundary, rule):
 
 @pytest.mark.parametrize("boundary", ["wrap", "off", "on", "copy"])
 def test_life_is_learned_from_one_pair_in_two_layers(boundary):
-    rule, seen, unseen = under(boundary, life), noise((128, 128), 3), noise((50, 90), 4, 0.3)
+    rule, seen, unseen = under(boundary, life), noise((128, 128), seed=3), noise((50, 90), 0.3, seed=4)
     report = train_cnn(seen, rule(seen))
     assert (report["layer_count"], report["radius"], report["boundary"]) == (2, 1, boundary)
     assert (report["cells"], report["rows_seen"]) == (9, 512)
@@ -274,7 +272,7 @@ def wide_majority(cells):
 
 @pytest.mark.parametrize("rule, cells, layers", [(far_parity, 3, 2), (wide_majority, 25, 1)])
 def test_a_sparse_table_carries_over(rule, cells, layers):
-    seen, unseen = noise((128, 128), 5), noise((60, 60), 6)
+    seen, unseen = noise((128, 128), seed=5), noise((60, 60), seed=6)
     report = train_cnn(seen, rule(seen))
     assert (report["radius"], report["cells"], report["layer_count"]) == (2, cells, layers)
     assert np.array_equal(run("cnn.json", unseen), rule(unseen))
@@ -289,7 +287,7 @@ def test_a_rule_of_one_row(boundary):
 
 
 def test_cells_of_slight_influence_are_kept_and_the_others_dropped():
-    seen, unseen = noise((128, 128), 5), noise((60, 60), 6)
+    seen, unseen = noise((128, 128), seed=5), noise((60, 60), seed=6)
     report = train_cnn(seen, binary_closing(seen), "--margin", 2, "--effort", 0)
     assert report["cells"] == 13
     assert np.mean((run("cnn.json", unseen) != binary_closing(unseen))[2:-2, 2:-2]) < 0.01
