@@ -16,15 +16,17 @@ namespace {
 /// A first pass over the text, for the faults that the library lets through or reports without a key.
 class JsonChecker : public nlohmann::json_sax<Json> {
  public:
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
-  bool start_object(std::size_t /*size*/) override { return open(); }
-  bool start_array(std::size_t /*size*/) override { return open(); }
+  explicit JsonChecker(std::string_view text) : text_(text) {}
+
+  bool null() override { return pass_value(); }
+  bool boolean(bool /*value*/) override { return pass_value(); }
+  bool number_integer(number_integer_t /*value*/) override { return pass_value(); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return pass_value(); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return pass_value(); }
+  bool string(string_t& /*value*/) override { return pass_value(); }
+  bool binary(binary_t& /*value*/) override { return pass_value(); }
+  bool start_object(std::size_t /*size*/) override { return open({}); }
+  bool start_array(std::size_t /*size*/) override { return open({.index = 0}); }
   bool end_object() override { return close(); }
   bool end_array() override { return close(); }
 
@@ -34,48 +36,61 @@ class JsonChecker : public nlohmann::json_sax<Json> {
     return true;
   }
 
-  bool parse_error(std::size_t /*position*/, const std::string& token,
+  bool parse_error(std::size_t position, const std::string& /*token*/,
                    const Json::exception& error) override {
     const std::string_view message = error.what();
-    const bool not_finite = token.ends_with('N') || token.ends_with('I');
+    const std::string_view rest = text_.substr(std::min(position - 1, text_.size()));
+    const bool not_finite = rest.starts_with("NaN") || rest.starts_with("Infinity");
     throw InputError(fmt::format("{}{}{}", path(), not_finite ? "NaN and Infinity are not allowed: " : "",
                                  message.substr(message.find(']') + 2, 240)));
   }
 
  private:
+  /// An array has an index, and an object a key while that key's value is being read.
   struct Level {
+    std::optional<std::size_t> index;
     std::string key;
     std::set<std::string> seen;
   };
 
-  bool open() {
+  bool open(Level level) {
     if (std::ssize(levels_) > 2 * limits::nesting + 8) {  // A loop takes two levels.
       throw InputError(fmt::format("nesting is over the limit of {}", limits::nesting));
     }
-    levels_.emplace_back();
+    levels_.push_back(std::move(level));
     return true;
   }
 
   bool close() {
     levels_.pop_back();
+    return pass_value();
+  }
+
+  bool pass_value() {
+    if (levels_.empty()) return true;
+    Level& level = levels_.back();
+    if (level.index) ++*level.index;
+    level.key.clear();
     return true;
   }
 
   std::string path() const {
-    std::vector<std::string> keys;
+    std::string path;
     for (const Level& level : levels_) {
-      if (!level.key.empty()) keys.push_back(level.key);
+      if (level.index) path += fmt::format("[{}]", *level.index);
+      if (!level.key.empty()) path += (path.empty() ? "" : ".") + level.key;
     }
-    return keys.empty() ? "" : join(keys, ".") + ": ";
+    return path.empty() ? "" : path + ": ";
   }
 
+  std::string_view text_;
   std::vector<Level> levels_;
 };
 
 }  // namespace
 
 Json parse_json(std::string_view text) {
-  JsonChecker checker;
+  JsonChecker checker(text);
   Json::sax_parse(text, &checker);
   return Json::parse(text);
 }

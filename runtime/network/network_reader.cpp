@@ -7,6 +7,7 @@
 #include "runtime/network/validation.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/limits.hpp"
+#include "runtime/support/text.hpp"
 
 namespace cellc {
 namespace {
@@ -30,8 +31,8 @@ Matrix read_matrix(const JsonField& field) {
     rows.emplace_back();
     for (const JsonField& entry : row.elements()) rows.back().push_back(entry.number());
     if (rows.back().size() != rows.front().size()) {
-      row.reject(
-          fmt::format("this row has {} entries, and the first has {}", rows.back().size(), rows[0].size()));
+      row.reject(fmt::format("this row has {}, and the first has {}",
+                             counted(std::ssize(rows.back()), "number"), rows[0].size()));
     }
   }
   if (rows.size() % 2 == 0 || rows.front().size() % 2 == 0) {

@@ -58,15 +58,19 @@ TEST_CASE("a network file is written as it was read") {
 
 TEST_CASE("a fault in a network file names its key") {
   const std::vector<std::array<std::string, 3>> cases{
-      {R"("I": -1)", R"("I": NaN)", "net.json: layers.I: NaN and Infinity are not allowed"},
-      {R"("I": -1)", R"("I": 1e999)", "layers.I: number overflow"},
+      {R"("I": -1)", R"("I": NaN)", "net.json: layers[0].I: NaN and Infinity are not allowed"},
+      {R"("I": 0)", R"("I": -Infinity)", "layers[1].I: NaN and Infinity are not allowed"},
+      {R"("I": 0)", R"("I": None)", "layers[1].I: parse error at line 13"},
+      {"[[0, 1, 0]]", "[[0, 1, NaN]]", "[0][2]: NaN and Infinity are not allowed"},
+      {R"("hand"})", R"("hand"},)", "net.json: parse error at line 29"},
+      {R"("I": -1)", R"("I": 1e999)", "layers[0].I: number overflow"},
       {R"("I": -1)", R"("I": "1")", "layers[0].I: must be a number"},
       {R"("R": 2)", R"("R": 0)", ".R: must be above zero, not 0"},
       {R"("C": 0.1)", R"("C": -1)", ".C: must be above zero, not -1"},
-      {R"("R": 2)", R"("R": 2, "R": 3)", "layers.R: this key stands twice"},
+      {R"("R": 2)", R"("R": 2, "R": 3)", "layers[0].R: this key stands twice"},
       {"[[-4]]", "[[1, 2]]", "layers[0].B.image: a matrix must have odd sides, not 2x1"},
       {"[[-4]]", "[]", "odd sides, not 0x0"},
-      {"[[-4]]", "[[1], [1, 2], [1]]", "B.image[1]: this row has 2 entries, and the first has 1"},
+      {"[[-4]]", "[[1], [1, 2], [1]]", "B.image[1]: this row has 2 numbers, and the first has 1"},
       {R"("B": {"image")", R"("B": {"tick")", ".B: 'tick' is a layer, not an input"},
       {R"("tick": [[)", R"("tock": [[)", ".A: no layer is called 'tock'"},
       {R"("name": "tick")", R"("name": "image")", "'image' is the name of two inputs or layers"},
