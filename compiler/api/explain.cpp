@@ -29,9 +29,11 @@ LayerExplanation explain_layer(const Network& network, const Layer& layer, const
   for (const Obligation& unmet : reading.obligations) {
     if (unmet.layer != layer.name || (is_analog && unmet.hazard == Hazard::zero_sum)) continue;
     const std::string condition = print_plane(reading.graph, unmet.plane);
-    if (unmet.hazard == Hazard::zero_sum) add_once(told.zero_sums, condition);
-    if (unmet.hazard != Hazard::zero_sum)
+    if (unmet.hazard == Hazard::zero_sum) {
+      add_once(told.zero_sums, condition);
+    } else {
       add_once(told.warnings, fmt::format("{}, where {}", describe(unmet), condition));
+    }
   }
   if (!told.zero_sums.empty()) told.figures = {told.figures.layer_class, told.figures.propagates, 0.0};
 
@@ -41,10 +43,9 @@ LayerExplanation explain_layer(const Network& network, const Layer& layer, const
     if (condition != "off") told.initial_state = InitialState::matters;
     if (condition != "off" && condition != "on") add_once(told.remembers_where, condition);
   }
-  const bool is_register = layer.feedback.empty() && layer.control.empty() && layer.bias == 0;
   const bool ties_keep_state = !told.zero_sums.empty() && layer.self_weight() * layer.resistance >= 1;
   const bool steps_on = network.discrete_time && !layer.feedback.empty();
-  if (told.figures.propagates || is_register || ties_keep_state || steps_on) {
+  if (told.figures.propagates || is_register(layer) || ties_keep_state || steps_on) {
     told.initial_state = InitialState::matters;
   }
   for (const Obstacle& obstacle : reading.obstacles) {

@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/lowering/rule.hpp"
-#include "compiler/presentation/template_table.hpp"
+#include "compiler/presentation/layer_figures.hpp"
 #include "runtime/network/network.hpp"
 
 namespace cellc {
@@ -21,11 +20,11 @@ enum class InitialState {
 struct LayerExplanation {
   std::string name;
   LayerFigures figures;
-  std::vector<std::string>
-      zero_sums;  ///< Conditions, which could not be ruled out, under which the sum is zero.
+  /// Conditions, which could not be ruled out, under which the sum is zero.
+  std::vector<std::string> zero_sums;
   InitialState initial_state = InitialState::ignored;
-  std::vector<std::string>
-      remembers_where;                ///< Conditions under which a cell keeps the output that it starts with.
+  /// Conditions under which a cell keeps the output that it starts with.
+  std::vector<std::string> remembers_where;
   std::vector<std::string> warnings;  ///< Races, and what else stands in the way of a rule.
 };
 
@@ -35,8 +34,7 @@ struct Explanation {
   std::optional<std::string> rule;
   /// The text was compiled and proved equal to the network. If not, `notes` say where the two may differ.
   bool is_proved = false;
-  /// For a network whose boundary is neither off nor on, and shows in the result: the rule that it has with
-  /// -1.
+  /// Set if the boundary is neither off nor on, and shows in the result.
   std::optional<std::string> rule_with_boundary_off;
   /// With no rule: the layers that have one, round calls that stand for those that have none.
   std::optional<std::string> outline;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "compiler/driver/json_parts.hpp"
 #include "compiler/driver/program_arguments.hpp"
 #include "compiler/explanation/rule_printer.hpp"
 #include "compiler/presentation/template_table.hpp"
@@ -23,13 +24,9 @@ struct CompileArguments {
 };
 
 Json compiled_as_json(const Network& network) {
-  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
   Json layers = Json::array();
   for (const LayerFigures& figures : figures_of(network)) {
-    layers.push_back({{"name", network.layers[layers.size()].name},
-                      {"class", figures.layer_class},
-                      {"robustness", or_null(figures.robustness)},
-                      {"settling_time", or_null(figures.settling_time)}});
+    layers.push_back(layer_as_json(network.layers[layers.size()].name, figures));
   }
   return {{"layer_count", network.layers.size()},
           {"minimal", or_null(find_note<bool>(network.notes, "minimal"))},

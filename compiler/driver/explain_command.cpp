@@ -5,7 +5,9 @@
 
 #include "compiler/api/explain.hpp"
 #include "compiler/api/explain_tnn.hpp"
+#include "compiler/driver/json_parts.hpp"
 #include "compiler/driver/program_arguments.hpp"
+#include "compiler/presentation/template_table.hpp"
 #include "compiler/presentation/tnn_text.hpp"
 #include "runtime/support/files.hpp"
 #include "runtime/support/text.hpp"
@@ -20,16 +22,12 @@ struct ExplainArguments {
 };
 
 Json explanation_as_json(const Explanation& explanation) {
-  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
   Json layers = Json::array();
   for (const LayerExplanation& layer : explanation.layers) {
     const bool is_known = layer.initial_state != InitialState::unknown;
-    layers.push_back(
-        {{"name", layer.name},
-         {"class", layer.figures.layer_class},
-         {"robustness", or_null(layer.figures.robustness)},
-         {"settling_time", or_null(layer.figures.settling_time)},
-         {"zero_sums", layer.zero_sums},
+    layers.push_back(layer_as_json(layer.name, layer.figures));
+    layers.back().update(
+        {{"zero_sums", layer.zero_sums},
          {"depends_on_initial_state", is_known ? Json(layer.initial_state == InitialState::matters) : Json()},
          {"keeps_initial_state_where", layer.remembers_where},
          {"warnings", layer.warnings}});
@@ -48,10 +46,7 @@ void print_layer_explanation(const Console& console, const LayerExplanation& tol
     console.print("  " + text + "\n", tone);
   };
   if (told.figures.robustness) fact(fmt::format("robustness {:.3g}%", 100 * *told.figures.robustness));
-  if (told.figures.settling_time) {
-    fact(fmt::format("settling time {:.3g}{}", *told.figures.settling_time,
-                     told.figures.propagates ? " a cell" : ""));
-  }
+  if (told.figures.settling_time) fact(settling_text(told.figures));
   if (told.initial_state == InitialState::ignored) fact("ignores its initial state");
   if (told.initial_state == InitialState::matters) {
     fact("depends on its initial state" +
@@ -109,7 +104,7 @@ bool explain_toroidal(const ExplainArguments& arguments, const Console& console,
          {"steps", tnn.steps},
          {"coding", to_string(tnn.coding)},
          {"test", test ? Json{{"weights", file["template"]}, {"bias", test->bias.get_str()}} : Json()},
-         {"rule", rule ? Json(*rule) : Json()},
+         {"rule", or_null(rule)},
          {"notes", notes}});
     return rule.has_value();
   }

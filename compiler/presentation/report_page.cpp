@@ -114,13 +114,8 @@ std::string weight_table(const std::string& heading, const std::vector<std::stri
 }
 
 std::string layer_tables(const Layer& layer) {
-  std::vector<std::pair<std::string, Matrix>> templates;
-  for (const Coupling& coupling : layer.feedback)
-    templates.emplace_back("A[" + coupling.source + "]", coupling.matrix);
-  for (const Coupling& coupling : layer.control)
-    templates.emplace_back("B[" + coupling.source + "]", coupling.matrix);
-  if (templates.empty() && layer.bias == 0) return "";
-  templates.emplace_back("I", Matrix::of({{{}, layer.bias}}));
+  const auto templates = headed_templates(layer);
+  if (templates.empty()) return "";
   double largest = 0;
   for (const auto& each : templates) {
     for (const Weight& weight : each.second.weights()) largest = std::max(largest, std::abs(weight.value));

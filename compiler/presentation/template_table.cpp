@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "compiler/presentation/columns.hpp"
@@ -83,37 +82,11 @@ std::string capacitance_ratios(const Network& network) {
   return ratios.size() < 2 ? "" : "capacitance ratios " + join(ratios, " : ") + "\n";
 }
 
-LayerFigures layer_figures(const Network& network, const Layer& layer, const LayerClass& layer_class) {
-  LayerFigures figures{to_string(layer_class), layer_class.propagation};
-  if (layer.feedback.empty() && layer.control.empty() && layer.bias == 0) return {"register"};
-  std::optional<double> margin = noted_margin(layer);
-  // Notes that no longer fit the weights are left over from before an edit.
-  const double noted = find_note<double>(layer.notes, "robustness").value_or(0);
-  if (!margin || std::abs(robustness(layer, *margin) - noted) > 1e-3 * noted)
-    margin = least_margin(network, layer);
-  // Below 1/R a cell need not saturate, and a sign says little of it.
-  if (!margin || layer.self_weight() * layer.resistance < 1 - 1e-9) return figures;
-  figures.robustness = robustness(layer, *margin);
-  if (*margin > 0 && !network.discrete_time) figures.settling_time = settling_time(layer, *margin);
-  return figures;
-}
-
 }  // namespace
-
-std::vector<LayerFigures> figures_of(const Network& network) {
-  std::vector<LayerFigures> figures;
-  for (const LayerClass& layer_class : classify_layers(network)) {
-    figures.push_back(layer_figures(network, network.layers[figures.size()], layer_class));
-  }
-  return figures;
-}
 
 std::string layer_settings(const Layer& layer, const LayerFigures& figures) {
   std::vector<std::string> facts;
-  if (figures.settling_time) {
-    facts.push_back(
-        fmt::format("settling time {:.3g}{}", *figures.settling_time, figures.propagates ? " a cell" : ""));
-  }
+  if (figures.settling_time) facts.push_back(settling_text(figures));
   if (layer.resistance != 1) facts.push_back("R " + table_number(layer.resistance));
   if (layer.capacitance != 1) facts.push_back("C " + table_number(layer.capacitance));
   facts.push_back("initial " + source_text(layer.initial));
@@ -121,14 +94,19 @@ std::string layer_settings(const Layer& layer, const LayerFigures& figures) {
   return join(facts, ", ");
 }
 
+std::vector<std::pair<std::string, Matrix>> headed_templates(const Layer& layer) {
+  std::vector<std::pair<std::string, Matrix>> templates;
+  if (is_register(layer)) return templates;
+  for (const auto& [source, matrix] : layer.feedback) templates.emplace_back("A[" + source + "]", matrix);
+  for (const auto& [source, matrix] : layer.control) templates.emplace_back("B[" + source + "]", matrix);
+  templates.emplace_back("I", Matrix::of({{{}, layer.bias}}));
+  return templates;
+}
+
 std::string template_table(const Layer& layer) {
   std::vector<TextColumn> columns;
-  for (const Coupling& coupling : layer.feedback)
-    columns.push_back(matrix_column("A[" + coupling.source + "]", coupling.matrix));
-  for (const Coupling& coupling : layer.control)
-    columns.push_back(matrix_column("B[" + coupling.source + "]", coupling.matrix));
-  if (columns.empty() && layer.bias == 0) return "";
-  columns.push_back({"I", {table_number(layer.bias)}});
+  for (const auto& [heading, matrix] : headed_templates(layer))
+    columns.push_back(matrix_column(heading, matrix));
   return side_by_side(columns);
 }
 

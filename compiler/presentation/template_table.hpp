@@ -1,28 +1,21 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "compiler/presentation/layer_figures.hpp"
 #include "runtime/network/network.hpp"
 
 namespace cellc {
 
-/// What a designer wants to know of a layer. The compiler's notes, which know what cannot occur, come first.
-struct LayerFigures {
-  std::string layer_class;
-  bool propagates = false;
-  std::optional<double> robustness;
-  std::optional<double> settling_time;  ///< For a propagation layer, that of each cell on the path.
-};
-
-/// One for each layer.
-std::vector<LayerFigures> figures_of(const Network& network);
-
 /// As in "settling time 1.1, initial -1, boundary off".
 std::string layer_settings(const Layer& layer, const LayerFigures& figures);
 
-/// A layer's templates side by side, with its bias.
+/// A layer's templates under headings such as "A[wet]", then its bias under "I". A register has none.
+std::vector<std::pair<std::string, Matrix>> headed_templates(const Layer& layer);
+
+/// Those side by side.
 std::string template_table(const Layer& layer);
 
 /// One step a line, loops indented.

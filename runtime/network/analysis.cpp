@@ -64,6 +64,10 @@ std::string to_string(const LayerClass& layer_class) {
   return names.empty() ? "general" : join(names, ", ");
 }
 
+bool is_register(const Layer& layer) {
+  return layer.feedback.empty() && layer.control.empty() && layer.bias == 0;
+}
+
 std::optional<double> least_margin(const Network& network, const Layer& layer) {
   constexpr std::size_t most_sums = 1U << 20U;
   const double rounding = 1e-12 * total_weight(layer);

@@ -12,9 +12,8 @@ namespace cellc {
 struct LayerClass {
   bool linear_threshold = false;  ///< Of its own layer it reads only its own cell.
   bool feedforward = false;       ///< It reads no later layer.
-  bool propagation =
-      false;  ///< It lies on a loop through other cells or layers, all of whose gains are positive.
-  bool symmetric = false;  ///< Its own A template is the same when turned by 180 degrees.
+  bool propagation = false;       ///< It lies on a loop of positive gains through other cells or layers.
+  bool symmetric = false;         ///< Its own A template is the same when turned by 180 degrees.
 };
 
 /// One for each layer.
@@ -22,6 +21,9 @@ std::vector<LayerClass> classify_layers(const Network& network);
 
 /// As in "linear threshold, feedforward".
 std::string to_string(const LayerClass& layer_class);
+
+/// It has no weight and no bias, and only holds what is loaded into it.
+bool is_register(const Layer& layer);
 
 /// The least |(A(0,0) - 1/R) y + w.x + b| over all inputs of +-1, whether they can occur or not. Nothing if
 /// the layer reads a gray input, or has too many different sums to list.
