@@ -10,6 +10,7 @@
 #include <set>
 #include <utility>
 
+#include "compiler/formats/base64.hpp"
 #include "compiler/formats/spelling.hpp"
 #include "runtime/automaton/engine.hpp"
 #include "runtime/support/error.hpp"
@@ -114,14 +115,11 @@ TruthTable map_table(const PlaneGraph& graph) {
 }
 
 std::string map_string(const TruthTable& table) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text = "MAP";
-  for (int first = 0; first < neighbourhoods; first += 6) {
-    int digit = 0;
-    for (int i = first; i < first + 6; ++i) digit = 2 * digit + (i < neighbourhoods && table.at(i) ? 1 : 0);
-    text += digits[digit];
-  }
-  return text;
+  std::string bytes(neighbourhoods / 8, '\0');
+  for (int i = 0; i < neighbourhoods; ++i)
+    bytes[i / 8] = static_cast<char>(2 * bytes[i / 8] + (table.at(i) ? 1 : 0));
+  const std::string digits = base64_of(bytes);
+  return "MAP" + digits.substr(0, digits.find('='));
 }
 
 /// A cell that no line matches keeps its state, so only the changes are listed.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compiler/formats/base64.hpp"
 #include "compiler/presentation/layer_graph.hpp"
 #include "compiler/presentation/markup.hpp"
 #include "compiler/presentation/report_assets.hpp"
@@ -18,18 +19,6 @@ namespace {
 
 std::string paragraph(std::string_view text, std::string_view style = "") {
   return text.empty() ? "" : fmt::format("<p class=\"{}\">{}</p>\n", style, markup_text(text));
-}
-
-std::string base64_of(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t i = 0; i < bytes.size(); i += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - i);
-    unsigned group = 0;
-    for (std::size_t j = 0; j < count; ++j) group |= static_cast<unsigned char>(bytes[i + j]) << (16 - 8 * j);
-    for (std::size_t j = 0; j < 4; ++j) text += j <= count ? digits[group >> (18 - 6 * j) & 63U] : '=';
-  }
-  return text;
 }
 
 /// The frames, one below the other, as the address of a PNG.

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace cellc {
+
+/// As in RFC 4648, padded with '='.
+std::string base64_of(std::string_view bytes);
+
+}  // namespace cellc
