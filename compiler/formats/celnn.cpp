@@ -87,8 +87,9 @@ TEMPLATES = {{item["name"]: Template.from_dict(item) for item in FILE.get("templ
                   picture_arguments(sequence.network), python_file_name(options.path.filename().string()),
                   celnn_settle, python_controller(sequence.network));
   const std::filesystem::path script = script_beside(options.path, ".py");
-  return {{{options.path, json + "\n"}, {script, text}},
-          {fmt::format("run it with: python3 {} {}", script.string(), picture_arguments(sequence.network))}};
+  return {
+      {{options.path, json + "\n"}, {script, text}},
+      {fmt::format("run it with: python3 {} {}", shell_word(script), picture_arguments(sequence.network))}};
 }
 
 }  // namespace cellc

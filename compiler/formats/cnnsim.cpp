@@ -97,20 +97,14 @@ LoopText shell_until_stable(const step::UntilStable& loop, int depth) {
           "  " + join_each(loop.layers, "", compare) + "break\ndone"};
 }
 
-std::string shell_quoted(const std::string& text) {
-  return "'" +
-         join_each(split(text, '\''), R"('\'')", [](std::string_view part) { return std::string(part); }) +
-         "'";
-}
-
 std::string cnnsim_script(const TemplateSequence& sequence, const std::filesystem::path& main) {
   const ScriptDialect dialect{
       .settle =
           [&](const step::Settle& stage) {
             const SingleTemplate& single = sequence.template_of(stage);
             return fmt::format("run \"$here\"/{0} \"$p_{1}\" {2}; p_{1}=$out",
-                               shell_quoted(template_path(sequence, single, main, "").filename().string()),
-                               single.layer, shell_image(single.input ? StateSource(*single.input) : 0.0));
+                               shell_word(template_path(sequence, single, main, "").filename()), single.layer,
+                               shell_image(single.input ? StateSource(*single.input) : 0.0));
           },
       .load = shell_load,
       .repeat =
@@ -171,7 +165,7 @@ Exported export_cnnsim(const Network& network, const ExportOptions& options) {
   Exported exported{.files = template_files(sequence, options.path, "", format_cnnsim)};
   const std::filesystem::path script = script_beside(options.path, ".sh");
   exported.files.push_back({script, cnnsim_script(sequence, options.path)});
-  exported.notes.push_back(fmt::format("run it with: CNN=path/to/CNN sh {} {}", script.string(),
+  exported.notes.push_back(fmt::format("run it with: CNN=path/to/CNN sh {} {}", shell_word(script),
                                        picture_arguments(sequence.network)));
   if (sequence.is_one_run() && !forgets_initial_state(sequence.network)) {
     exported.notes.push_back(

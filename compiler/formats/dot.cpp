@@ -71,7 +71,7 @@ Exported export_dot(const Network& given, const ExportOptions& options) {
         name, layer);
   }
   return {{{options.path, text + "}\n"}},
-          {fmt::format("draw it with: dot -Tsvg -O {}", options.path.string())}};
+          {fmt::format("draw it with: dot -Tsvg -O {}", shell_word(options.path))}};
 }
 
 }  // namespace cellc

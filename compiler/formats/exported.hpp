@@ -12,12 +12,11 @@
 namespace cellc {
 
 struct ExportOptions {
-  std::filesystem::path
-      path;  ///< Of the main file. Any others lie beside it, and their names start with its stem.
-  std::vector<Plane> images;  ///< One for each input, or none. A netlist and a test bench hold their images.
-  std::optional<Size> size;   ///< Of a Verilog array that is given no images.
-  std::optional<std::int64_t>
-      steps;  ///< Of each `settle` in discrete time. Without it, until nothing changes.
+  std::filesystem::path path;  ///< Of the main file. Any others lie beside it, named after its stem.
+  std::vector<Plane> images;   ///< One for each input, or none. A netlist and a test bench hold their images.
+  std::optional<Size> size;    ///< Of a Verilog array that is given no images.
+  /// Of each `settle` in discrete time. Without it, until nothing changes.
+  std::optional<std::int64_t> steps;
 };
 
 /// What an exporter gives. It writes nothing itself, and throws a `Refusal` with the reason for whatever its

@@ -156,6 +156,9 @@ Exported export_golly(const PlaneGraph& given, const ExportOptions& options) {
   std::string name = options.path.stem().string();
   if (name.find_first_of(" \t\r\n") != std::string::npos) name = plain_name(name);
   Exported exported{.notes = {map_string(table)}};
+  exported.notes.push_back(fmt::format(
+      "run it with: bgolly -a RuleLoader -s {} -m STEPS -o end.rle start.rle  (whose header says rule = {})",
+      shell_word((options.path.has_parent_path() ? options.path.parent_path() : ".") / ""), name));
   exported.notes.push_back(graph.boundary.is_fixed() ? "for a bounded grid, add :PWIDTH,HEIGHT to the rule"
                                                      : "for the torus, add :TWIDTH,HEIGHT to the rule");
   if (passes) exported.notes.push_back(*passes);

@@ -1,6 +1,6 @@
 #include "compiler/formats/latex.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "compiler/formats/script.hpp"
 #include "compiler/formats/spelling.hpp"
@@ -14,8 +14,7 @@ constexpr std::string_view latex_preface =
 
 /// Text and mathematics both take `\texttt`. Plain names hold nothing special but the underscore.
 std::string latex_name(const std::string& name) {
-  return "\\texttt{" +
-         join_each(split(name, '_'), "\\_", [](std::string_view part) { return std::string(part); }) + "}";
+  return fmt::format("\\texttt{{{}}}", fmt::join(split(name, '_'), "\\_"));
 }
 
 std::string latex_names(const std::vector<std::string>& names) {

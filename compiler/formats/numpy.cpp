@@ -190,7 +190,7 @@ from scipy import ndimage
   if (!network.discrete_time && has_step<step::Settle>(network)) text += numpy_settle;
   if (has_step<step::FreeRun>(network)) text += numpy_free_run;
   return {{{options.path, text + python_controller(network)}},
-          {fmt::format("run it with: python3 {} {}", options.path.string(), picture_arguments(network))}};
+          {fmt::format("run it with: python3 {} {}", shell_word(options.path), picture_arguments(network))}};
 }
 
 Exported export_numpy(const Tnn& tnn, const ExportOptions& options) {
@@ -219,7 +219,7 @@ SIGNED = {}
                   python_matrix(rows, 11), numerator(tnn.bias), denominator.get_str(), tnn.steps,
                   tnn.coding == Coding::signed_levels ? "True" : "False", python_pictures(), numpy_tnn_main);
   return {{{options.path, text}},
-          {fmt::format("run it with: python3 {} input.png output.png", options.path.string())}};
+          {fmt::format("run it with: python3 {} input.png output.png", shell_word(options.path))}};
 }
 
 }  // namespace cellc

@@ -83,7 +83,7 @@ TEMPLATES = {{
   for (const SingleTemplate& single : sequence.templates) text += pycnn_arguments(single);
   text += fmt::format("}}\n{}{}", pycnn_settle, python_controller(sequence.network));
   return {{{options.path, text}},
-          {fmt::format("run it with: python3 {} {}", options.path.string(), arguments)}};
+          {fmt::format("run it with: python3 {} {}", shell_word(options.path), arguments)}};
 }
 
 }  // namespace cellc

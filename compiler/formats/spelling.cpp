@@ -1,7 +1,8 @@
 #include "compiler/formats/spelling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cctype>
 #include <map>
 #include <set>
@@ -58,6 +59,16 @@ std::filesystem::path file_beside(const std::filesystem::path& main, std::string
 std::filesystem::path script_beside(const std::filesystem::path& main, std::string_view ending) {
   // A prefix also keeps a Python script from hiding a module of the same name.
   return main.parent_path() / fmt::format("run_{}{}", plain_name(main.stem().string()), ending);
+}
+
+std::string shell_word(const std::filesystem::path& path) {
+  std::string text = path.string();
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-./").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (std::all_of(text.begin(), text.end(), is_plain)) return text;
+  return fmt::format("'{}'", fmt::join(split(text, '\''), R"('\'')"));
 }
 
 std::string number_text(double value) {

@@ -22,6 +22,9 @@ std::filesystem::path file_beside(const std::filesystem::path& main, std::string
 /// The script that runs `main`: a file beside it that ends in `ending`.
 std::filesystem::path script_beside(const std::filesystem::path& main, std::string_view ending);
 
+/// `path` as one word of a shell command: in quotes, unless it needs none.
+std::string shell_word(const std::filesystem::path& path);
+
 /// The shortest text that reads back as `value`.
 std::string number_text(double value);
 

@@ -275,7 +275,7 @@ Exported export_spice(const Network& network, const ExportOptions& options) {
   if (options.images.empty()) throw InputError("a netlist holds its images: give each with --input");
   const std::size_t elements = count_elements(network, size_of(options.images.front()));
   const Timetable timetable = make_timetable(with_plain_names(network), options.images);
-  Exported exported{.notes = {"run it with: ngspice -b " + options.path.string()}};
+  Exported exported{.notes = {"run it with: ngspice -b " + shell_word(options.path)}};
   exported.files.push_back({options.path, NetlistWriter(timetable, options.images).run(elements)});
   return exported;
 }

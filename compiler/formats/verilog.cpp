@@ -338,7 +338,8 @@ Exported export_verilog(const Network& given, const ExportOptions& options) {
   require_binary_states(network);
   const Size size =
       options.images.empty() ? options.size.value_or(Size{16, 16}) : size_of(options.images.front());
-  std::string command = fmt::format("run it with: iverilog -o bench {} && vvp bench", options.path.string());
+  std::string command =
+      fmt::format("run it with: iverilog -o bench {} && vvp bench", shell_word(options.path));
   if (options.images.empty()) {
     for (const NetworkInput& input : network.inputs) command += fmt::format(" +{0}={0}.txt", input.name);
     command += fmt::format("  ({} of {} digits, 0 or 1)", counted(size.height, "line"), size.width);

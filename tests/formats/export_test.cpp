@@ -242,6 +242,15 @@ TEST_CASE("the circuit formats say what they cannot express") {
         "no small factor makes the weights of 'result' whole numbers");
 }
 
+TEST_CASE("the command that runs an export can be pasted into a shell") {
+  const Program step = rule_program(lopsided_step);
+  CHECK(export_program(step, "numpy", {.path = "Ann's net.py"}).notes.at(0) ==
+        R"(run it with: python3 'Ann'\''s net.py' a.png b.png)");
+  CHECK_CONTAINS(
+      export_program(step, "golly", {.path = "my rules/Step.rule"}).notes.at(1),
+      "bgolly -a RuleLoader -s 'my rules/' -m STEPS -o end.rle start.rle  (whose header says rule = Step)");
+}
+
 TEST_CASE("wrong use of export is named") {
   const Program step = rule_program(lopsided_step);
   CHECK_CONTAINS(message_of<InputError>([&] { export_as(step, "vhdl"); }),
