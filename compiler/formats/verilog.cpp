@@ -12,116 +12,14 @@
 #include "compiler/formats/script.hpp"
 #include "compiler/formats/spelling.hpp"
 #include "compiler/formats/stated_template.hpp"
+#include "compiler/formats/verilog_bench.hpp"
+#include "compiler/formats/verilog_row.hpp"
 #include "runtime/network/wiring.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {
 namespace {
-
-/// Where a read `step` away from `place` lands on an axis of `length` cells. Past a fixed edge, it is the
-/// nearest cell.
-std::string verilog_place(char place, int step, char length, Boundary boundary) {
-  if (step == 0) return {place};
-  if (boundary == Boundary::wrap())
-    return fmt::format("({0}{1:+}{3})%{2}", place, step, length,
-                       step < 0 ? fmt::format("+{}*{}", -step, length) : "");
-  return step < 0 ? fmt::format("({0}<{1} ? 0 : {0}-{1})", place, -step)
-                  : fmt::format("({0}+{1}<{2} ? {0}+{1} : {2}-1)", place, step, length);
-}
-
-/// The condition under which a read at `offset`, which is not the centre, stays on the grid.
-std::string verilog_on_grid(Offset offset) {
-  std::vector<std::string> tests;
-  const auto test = [&](char place, int step, char length) {
-    if (step != 0)
-      tests.push_back(step < 0 ? fmt::format("{}>={}", place, -step)
-                               : fmt::format("{}+{}<{}", place, step, length));
-  };
-  test('x', offset.dx, 'W');
-  test('y', offset.dy, 'H');
-  return join(tests, " && ");
-}
-
-/// The least of 1, 2, ..., 1000 and the higher powers of ten that makes all of `values` whole.
-std::optional<double> common_scale(const std::vector<double>& values) {
-  const auto makes_whole = [&](double scale) {
-    return std::all_of(values.begin(), values.end(), [&](double value) {
-      return std::abs(value * scale - std::round(value * scale)) <= 1e-12 * scale &&
-             std::abs(value * scale) < 1e14;
-    });
-  };
-  for (std::int64_t scale = 1; scale <= 1'000'000'000; scale = scale < 1000 ? scale + 1 : scale * 10) {
-    if (makes_whole(static_cast<double>(scale))) return scale;
-  }
-  return std::nullopt;
-}
-
-/// The block that gives one row of `next_NAME`. With a block for each cell, Icarus Verilog takes minutes to
-/// elaborate a 64x64 array.
-std::string verilog_row(const Wiring& wiring, int index) {
-  const Network& network = wiring.network();
-  const Layer& layer = wiring.layer(index);
-  std::vector<WiredTerm> terms = wiring.terms(index);
-  const double self = network.discrete_time ? layer.self_weight() : wiring.excess_feedback(index);
-  if (self != 0) terms.push_back({index, {}, self});
-
-  std::vector<double> values{layer.bias};
-  double total = std::abs(layer.bias);
-  for (const WiredTerm& term : terms) {
-    values.insert(values.end(), {term.weight, term.weight * wiring.boundary(term.plane).value});
-    total += std::abs(term.weight) * std::max(1.0, std::abs(wiring.boundary(term.plane).value));
-  }
-  const std::optional<double> scale = common_scale(values);
-  if (!scale)
-    throw Refusal(fmt::format("no small factor makes the weights of '{}' whole numbers", layer.name));
-  const auto bits = std::bit_width(static_cast<std::uint64_t>(std::llround(total * *scale))) + 1;
-  const auto literal = [&](double value) {
-    return fmt::format("{}{}'sd{}", value < 0 ? "-" : "", bits, std::llround(std::abs(value) * *scale));
-  };
-
-  std::string wires;
-  std::vector<std::string> rows;
-  const auto row_of = [&](int plane, int dy) {
-    const std::string& name = plane < wiring.layer_count()
-                                  ? wiring.layer(plane).name
-                                  : network.inputs[plane - wiring.layer_count()].name;
-    std::string row = fmt::format("{}{}_{}", dy < 0 ? 'n' : dy > 0 ? 's' : 'c', std::abs(dy), name);
-    if (std::find(rows.begin(), rows.end(), row) != rows.end()) return row;
-    wires += fmt::format("    wire [W-1:0] {} = p_{}[{}*W +: W];\n", row, name,
-                         verilog_place('y', dy, 'H', wiring.boundary(plane)));
-    rows.push_back(row);
-    return row;
-  };
-  const std::string own = row_of(index, 0);
-  std::string sum = literal(layer.bias);
-  for (const auto& [plane, offset, weight] : terms) {
-    const Boundary boundary = wiring.boundary(plane);
-    std::string term =
-        fmt::format("({}[{}] ? {} : {})", row_of(plane, offset.dy),
-                    verilog_place('x', offset.dx, 'W', boundary), literal(weight), literal(-weight));
-    if (boundary.is_fixed() && offset != Offset{}) {
-      term = fmt::format("({} ? {} : {})", verilog_on_grid(offset), term, literal(weight * boundary.value));
-    }
-    sum += "\n          + " + term;
-  }
-  return fmt::format(R"(  for (y = 0; y < H; y = y + 1) begin : rows_{0}
-{1}    reg [W-1:0] cells, result;
-    reg signed [{2}:0] sum;
-    integer x;
-    always @({3}) begin
-      for (x = 0; x < W; x = x + 1) begin
-        sum = {4};
-        cells[x] = sum == 0 ? {5} : sum > 0;
-      end
-      result = cells;
-    end
-    assign next_{0}[y*W +: W] = result;
-  end
-)",
-                     layer.name, wires, bits - 1, join(rows, ", "), sum,
-                     network.discrete_time ? "1'b1" : own + "[x]");
-}
 
 std::string verilog_bits(const StateSource& source) {
   const auto* value = std::get_if<double>(&source);
@@ -236,75 +134,6 @@ module cnn #(parameter integer W = {}, parameter integer H = {}) (
   text += "    end else if (!done) begin\n      step <= step + 1;\n      case (step)\n";
   for (std::size_t i = 0; i < arms.size(); ++i) text += fmt::format("        {}: begin {} end\n", i, arms[i]);
   return text + "        default: ;\n      endcase\n    end\nendmodule\n";
-}
-
-/// Fills the memory `rows` with an image: the given one, or else the text file that a plusarg names.
-std::string verilog_image(const std::string& name, const Plane* image) {
-  if (image == nullptr) {
-    return fmt::format(
-        "    if (!$value$plusargs(\"{0}=%s\", path)) $fatal(1, \"give +{0}=FILE\");\n"
-        "    $readmemb(path, rows);\n",
-        name);
-  }
-  const GrayPlane values = to_gray(*image);
-  std::string text;
-  for (int y = 0; y < values.height(); ++y) {
-    text += fmt::format("    rows[{}] = {}'b", y, values.width());
-    for (int x = 0; x < values.width(); ++x) {
-      if (std::abs(values.at(x, y)) != 1) {
-        throw Refusal(
-            fmt::format("the array has one bit a cell, but the image for '{}' has shades of gray", name));
-      }
-      text += values.at(x, y) > 0 ? '1' : '0';
-    }
-    text += ";\n";
-  }
-  return text;
-}
-
-std::string verilog_bench(const Network& network, Size size, const std::vector<Plane>& images) {
-  constexpr std::string_view each_cell = "    for (y = 0; y < H; y = y + 1) for (x = 0; x < W; x = x + 1)\n";
-  std::string planes;
-  std::string ports;
-  std::string loading;
-  std::string printing;
-  for (std::size_t i = 0; i < network.inputs.size(); ++i) {
-    const std::string& name = network.inputs[i].name;
-    planes += fmt::format("  reg [W*H-1:0] in_{};\n", name);
-    ports += fmt::format(" .in_{0}(in_{0}),", name);
-    loading += verilog_image(name, images.empty() ? nullptr : &images[i]);
-    loading += fmt::format("{}      cells[y*W+x] = rows[y][x];\n    in_{} = cells;\n", each_cell, name);
-  }
-  for (const NetworkOutput& output : network.outputs) {
-    planes += fmt::format("  wire [W*H-1:0] out_{};\n", output.name);
-    ports += fmt::format(" .out_{0}(out_{0}),", output.name);
-    printing += fmt::format("{0}      $display(\"{1} %0d %0d %0d\", y, x, out_{1}[y*W+x] ? 1 : -1);\n",
-                            each_cell, output.name);
-  }
-  return fmt::format(R"(
-`ifndef SYNTHESIS
-module cnn_bench;
-  parameter integer W = {}, H = {}, MOST_CLOCKS = 1000000;
-  reg clock = 0, reset = 1;
-  wire done;
-{}  cnn #(W, H) array (.clock(clock), .reset(reset),{} .done(done));
-
-  reg [0:W-1] rows [0:H-1];
-  reg [W*H-1:0] cells;
-  reg [8*1024-1:0] path;
-  integer x, y, clocks;
-  initial begin
-{}    for (clocks = 0; reset || !done; clocks = clocks + 1) begin
-      if (clocks == MOST_CLOCKS) $fatal(1, "the array has not settled");
-      #1 clock = 1;
-      #1 clock = 0;
-      reset = 0;
-    end
-{}  end
-endmodule
-`endif
-)",
-                     size.width, size.height, planes, ports, loading, printing);
 }
 
 /// A register cannot hold a state between the two outputs.
