@@ -83,6 +83,13 @@ Program program_from_template(const fs::path& path, const ProgramOptions& option
   return {path.string(), std::move(network), std::nullopt, options};
 }
 
+Program program_from_notation(const NotatedRule& notation, const ProgramOptions& options) {
+  refuse_unused_options(options, {.boundary = true, .steps = true}, notation.name);
+  const Boundary boundary =
+      options.boundary.value_or(notation.grid ? notation.grid->boundary : Boundary::off());
+  return {notation.name, lower_notation(notation, options.steps, boundary), notation, options};
+}
+
 Program program_from_pattern(const fs::path& path, const ProgramOptions& options) {
   const std::string rule = read_pattern(path).rule;
   try {
@@ -128,13 +135,6 @@ Program program_from_text(SourceFile source, const ProgramOptions& options) {
 
 Program program_from_rule_string(std::string_view text, const ProgramOptions& options) {
   return program_from_notation(parse_rule_string(text), options);
-}
-
-Program program_from_notation(const NotatedRule& notation, const ProgramOptions& options) {
-  refuse_unused_options(options, {.boundary = true, .steps = true}, notation.name);
-  const Boundary boundary =
-      options.boundary.value_or(notation.grid ? notation.grid->boundary : Boundary::off());
-  return {notation.name, lower_notation(notation, options.steps, boundary), notation, options};
 }
 
 std::vector<GraphInput> inputs_of(const Program& program) {

@@ -47,8 +47,6 @@ Program program_from_text(SourceFile source, const ProgramOptions& options = {})
 /// A rule string such as "B3/S23".
 Program program_from_rule_string(std::string_view text, const ProgramOptions& options = {});
 
-Program program_from_notation(const NotatedRule& notation, const ProgramOptions& options = {});
-
 std::vector<GraphInput> inputs_of(const Program& program);
 std::vector<std::string> output_names(const Program& program);
 

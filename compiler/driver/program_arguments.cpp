@@ -8,6 +8,27 @@
 #include "runtime/support/text.hpp"
 
 namespace cellc {
+namespace {
+
+void declare_compile_options(Options& options, CompileOptions& compile) {
+  Options group = options.group("Compiling");
+  group.choice("--target", compile.target,
+               {{"staged", Target::staged},
+                {"single-layer", Target::single_layer},
+                {"free-running", Target::free_running}},
+               "The kind of network (default: staged)");
+  group.integer("--effort", compile.effort, 0, 1000, "How long to search for fewer layers (default: 1)");
+  group.number("--min-robustness", compile.min_robustness, 0, 1,
+               "The least robustness of any layer, as in 0.02");
+  group.integer("--max-radius", compile.max_radius, 0, limits::radius,
+                "The widest template (default: the rule's widest read)");
+  group.integer("--max-weight", compile.max_weight, 1, 1 << 24, "The largest weight, the bias apart");
+  group.integer("--max-reads", compile.max_reads, 1, 1 << 20, "The most planes that one layer reads");
+  group.value("--max-size", "WxH", "The largest image, for free-running propagation",
+              [&compile](const std::string& text) { compile.max_size = parse_size(text); });
+}
+
+}  // namespace
 
 void ProgramArguments::declare(Options& options, const std::string& usage, const std::string& help) {
   options.positionals(usage, positionals, help);
@@ -73,24 +94,6 @@ void ProgramArguments::refuse_other_files() const {
     throw InputError(
         fmt::format("this command takes one program, so '{}' is one too many", positionals.back()));
   }
-}
-
-void declare_compile_options(Options& options, CompileOptions& compile) {
-  Options group = options.group("Compiling");
-  group.choice("--target", compile.target,
-               {{"staged", Target::staged},
-                {"single-layer", Target::single_layer},
-                {"free-running", Target::free_running}},
-               "The kind of network (default: staged)");
-  group.integer("--effort", compile.effort, 0, 1000, "How long to search for fewer layers (default: 1)");
-  group.number("--min-robustness", compile.min_robustness, 0, 1,
-               "The least robustness of any layer, as in 0.02");
-  group.integer("--max-radius", compile.max_radius, 0, limits::radius,
-                "The widest template (default: the rule's widest read)");
-  group.integer("--max-weight", compile.max_weight, 1, 1 << 24, "The largest weight, the bias apart");
-  group.integer("--max-reads", compile.max_reads, 1, 1 << 20, "The most planes that one layer reads");
-  group.value("--max-size", "WxH", "The largest image, for free-running propagation",
-              [&compile](const std::string& text) { compile.max_size = parse_size(text); });
 }
 
 void declare_input_options(Options& options, InputOptions& inputs) {

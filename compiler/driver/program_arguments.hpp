@@ -34,7 +34,6 @@ struct ProgramArguments {
   void refuse_other_files() const;
 };
 
-void declare_compile_options(Options& options, CompileOptions& compile);
 void declare_input_options(Options& options, InputOptions& inputs);
 
 /// `load_inputs`, with its notes printed.

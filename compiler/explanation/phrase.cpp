@@ -10,9 +10,8 @@ namespace {
 
 Phrase joined_phrases(std::vector<Phrase> phrases, Binding binding) {
   const bool is_conjunction = binding == Binding::conjunction;
-  const Phrase decisive = constant_phrase(!is_conjunction);
-  if (std::find(phrases.begin(), phrases.end(), decisive) != phrases.end())
-    return constant_phrase(!is_conjunction);
+  Phrase decisive = constant_phrase(!is_conjunction);
+  if (std::find(phrases.begin(), phrases.end(), decisive) != phrases.end()) return decisive;
   std::erase(phrases, constant_phrase(is_conjunction));
   if (phrases.empty()) return constant_phrase(is_conjunction);
   if (phrases.size() == 1) return phrases[0];

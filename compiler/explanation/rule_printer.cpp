@@ -28,11 +28,9 @@ class NamePool {
   /// A name that the language takes, that is new, and that is `wish` if it can be.
   std::string take(std::string wish) {
     constexpr std::string_view reserved =
-        " on off not and xor or if then else in input output grow shrink repeat until stable def return "
-        "param import"
-        " boundary layer coupled example moore vonneumann hex square diamond disk outside any all count sum "
-        "match rule"
-        " propagate template wrap copy ";
+        " on off not and xor or if then else in input output grow shrink repeat until stable def return"
+        " param import boundary layer coupled example moore vonneumann hex square diamond disk outside"
+        " any all count sum match rule propagate template wrap copy ";
     for (char& letter : wish) letter = std::isalnum(static_cast<unsigned char>(letter)) != 0 ? letter : '_';
     if (wish == "input") wish = "image";
     if (wish == "output") wish = "result";
@@ -98,7 +96,6 @@ class RulePrinter {
 
  private:
   void count_uses() {
-    std::vector<bool> needed(graph_.nodes.size());
     for (const GraphOutput& output : graph_.outputs) ++uses_[output.plane];
     for (auto id = static_cast<PlaneId>(graph_.nodes.size()) - 1; id >= 0; --id) {
       if (uses_[id] == 0) continue;

@@ -19,6 +19,40 @@ int common_period(int period, int side, int radius) {
   return static_cast<int>(std::min<std::int64_t>(std::lcm<std::int64_t>(period, side), 4 * radius + 1));
 }
 
+/// The set bits of one plane for each pair: `count` of them, evenly spread, or all if there are no more.
+std::vector<PairPixel> sample_pixels(std::span<const BitPlane> planes, std::int64_t count, Random& random) {
+  std::int64_t total = 0;
+  for (const BitPlane& plane : planes) total += plane.count();
+  count = std::min(count, total);
+  std::vector<PairPixel> pixels;
+  // One pixel at random from each of `count` equal runs: a fixed stride could fall in step with the image.
+  const auto next_rank = [&] {
+    const std::int64_t run = std::ssize(pixels);
+    if (run == count) return total;
+    const auto begin = static_cast<std::int64_t>(__int128_t{total} * run / count);
+    const auto end = static_cast<std::int64_t>(__int128_t{total} * (run + 1) / count);
+    return begin + static_cast<std::int64_t>(random.bits() % (end - begin));
+  };
+  std::int64_t wanted = next_rank();
+  std::int64_t rank = 0;
+  for (int pair = 0; pair < std::ssize(planes); ++pair) {
+    const BitPlane& plane = planes[pair];
+    for (int y = 0; y < plane.height() && wanted < total; ++y) {
+      for (int w = 0; w < plane.words_per_row(); ++w) {
+        BitPlane::Word word = plane.row(y)[w];
+        const std::int64_t end = word == 0 ? rank : rank + std::popcount(word);
+        while (wanted < end) {
+          for (; rank < wanted; ++rank) word &= word - 1;
+          pixels.push_back({pair, w * BitPlane::word_bits + std::countr_zero(word), y});
+          wanted = next_rank();
+        }
+        rank = end;
+      }
+    }
+  }
+  return pixels;
+}
+
 }  // namespace
 
 WeightSpace::WeightSpace(std::span<const TrainingPair> pairs, int radius, Coding coding, bool has_bias,
@@ -93,39 +127,6 @@ std::vector<PairPixel> WeightSpace::some_wrong_pixels(std::span<const mpz_class>
     wrong.push_back(wrong_pixels(run_stencil(test, pair.input), pair, margin_));
   }
   return sample_pixels(wrong, count, random);
-}
-
-std::vector<PairPixel> sample_pixels(std::span<const BitPlane> planes, std::int64_t count, Random& random) {
-  std::int64_t total = 0;
-  for (const BitPlane& plane : planes) total += plane.count();
-  count = std::min(count, total);
-  std::vector<PairPixel> pixels;
-  // One pixel at random from each of `count` equal runs: a fixed stride could fall in step with the image.
-  const auto next_rank = [&] {
-    const std::int64_t run = std::ssize(pixels);
-    if (run == count) return total;
-    const auto begin = static_cast<std::int64_t>(__int128_t{total} * run / count);
-    const auto end = static_cast<std::int64_t>(__int128_t{total} * (run + 1) / count);
-    return begin + static_cast<std::int64_t>(random.bits() % (end - begin));
-  };
-  std::int64_t wanted = next_rank();
-  std::int64_t rank = 0;
-  for (int pair = 0; pair < std::ssize(planes); ++pair) {
-    const BitPlane& plane = planes[pair];
-    for (int y = 0; y < plane.height() && wanted < total; ++y) {
-      for (int w = 0; w < plane.words_per_row(); ++w) {
-        BitPlane::Word word = plane.row(y)[w];
-        const std::int64_t end = word == 0 ? rank : rank + std::popcount(word);
-        while (wanted < end) {
-          for (; rank < wanted; ++rank) word &= word - 1;
-          pixels.push_back({pair, w * BitPlane::word_bits + std::countr_zero(word), y});
-          wanted = next_rank();
-        }
-        rank = end;
-      }
-    }
-  }
-  return pixels;
 }
 
 }  // namespace cellc

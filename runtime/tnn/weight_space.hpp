@@ -61,7 +61,4 @@ class WeightSpace {
   std::vector<Offset> offsets_;
 };
 
-/// The set bits of one plane for each pair: `count` of them, evenly spread, or all if there are no more.
-std::vector<PairPixel> sample_pixels(std::span<const BitPlane> planes, std::int64_t count, Random& random);
-
 }  // namespace cellc
