@@ -7,6 +7,8 @@
 #include "compiler/api/explain.hpp"
 #include "compiler/api/recording.hpp"
 #include "compiler/explanation/rule_printer.hpp"
+#include "compiler/formats/spelling.hpp"
+#include "compiler/verification/pairing.hpp"
 #include "runtime/grid/test_images.hpp"
 #include "runtime/support/text.hpp"
 
@@ -54,24 +56,11 @@ void read_rule_from_templates(const Network& network, std::optional<std::int64_t
   for (const std::string& note : explanation.notes) report.rule_note += "\n" + note;
 }
 
-/// The same planes in the network's order: by name if it has all of the names, else by position.
-std::vector<Plane> inputs_for(const Network& network, const std::vector<std::string>& names,
-                              const std::vector<Plane>& planes) {
-  std::vector<Plane> ordered;
-  for (const NetworkInput& input : network.inputs) {
-    const auto found = std::find(names.begin(), names.end(), input.name);
-    if (found == names.end()) return planes;
-    ordered.push_back(planes[found - names.begin()]);
-  }
-  return ordered;
-}
-
 void record_transient(const Network& network, const std::vector<Plane>& inputs,
                       const SimulationOptions& simulation, const ReportOptions& options, Report& report) {
   const Plane result = simulate(network, inputs, simulation).outputs.front();
   const History history = transient_of(network, inputs, simulation);
-  std::vector<std::string> names;
-  for (const NetworkInput& input : network.inputs) names.push_back(input.name);
+  const std::vector<std::string> names = names_of(network.inputs);
   const auto shrinking = [](Size grid, int) { return shrinking_to_fit(grid, report_picture_room); };
   report.trace =
       record_cell(history, choose_cell(options.cell, result), without_inputs(options.shown, history, names));
@@ -124,7 +113,8 @@ Report make_report(const Program& program, const ReportOptions& options) {
       report.machine.emplace<Network>(compile(options.network.value_or(program), options.compile));
   const std::vector<Plane> inputs = choose_inputs(network.max_size).planes;
   SimulationOptions simulation = options.simulation;
-  if (network.discrete_time) simulation.steps = program.options.steps;
+  if (!simulation.steps) simulation.steps = program.options.steps;
+  if (!network.discrete_time) simulation.steps.reset();
   if (rule != nullptr) {
     describe_rule(program, *rule, report);
     VerifyOptions checks{.steps = simulation.steps};
@@ -133,7 +123,8 @@ Report make_report(const Program& program, const ReportOptions& options) {
   } else {
     read_rule_from_templates(network, simulation.steps, report);
   }
-  record_what_there_is(network, inputs_for(network, report.input_names, inputs), simulation, options, report);
+  record_what_there_is(options.network ? paired_with(rule->graph, network) : network, inputs, simulation,
+                       options, report);
   return report;
 }
 

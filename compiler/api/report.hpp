@@ -11,7 +11,7 @@ namespace cellc {
 
 struct ReportOptions {
   CompileOptions compile;
-  SimulationOptions simulation;
+  SimulationOptions simulation;    ///< Its `steps` are for discrete time, and by default the program's.
   std::optional<Program> network;  ///< To be shown in place of the compiled rule, and held against it.
   /// Without them, the report draws some shapes.
   std::optional<LoadedInputs> inputs;

@@ -85,7 +85,7 @@ std::vector<NamedFile> ProgramArguments::input_files(const Program& loaded) cons
   const std::vector<std::string> names = input_names(loaded);
   std::vector<NamedFile> files;
   for (const std::string& argument : other_files()) files.push_back(parse_named_file(argument, names));
-  if (initial_image) files.push_back({"initial", *initial_image});
+  if (initial_image && names.size() > 1) files.push_back({names.back(), *initial_image});
   return files;
 }
 

@@ -28,7 +28,7 @@ struct ProgramArguments {
 
   /// The arguments that are not PROGRAM. A pattern that stands in for it is among them.
   std::vector<std::string> other_files() const;
-  /// Those as inputs of `loaded`, with the picture that `--initial` names.
+  /// Those as inputs of `loaded`, with the picture that `--initial` names as the last.
   std::vector<NamedFile> input_files(const Program& loaded) const;
   /// For a command that takes nothing after PROGRAM.
   void refuse_other_files() const;

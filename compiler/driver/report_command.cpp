@@ -30,6 +30,7 @@ int write_report(const ReportArguments& arguments, const Console& console) {
                         .shown = arguments.view.layers,
                         .cell = arguments.view.cell,
                         .invert = arguments.inputs.picture.invert};
+  options.simulation.steps = arguments.program.program.steps;
   if (arguments.network) options.network = load_candidate(*arguments.network, arguments.program.program);
   Program program = arguments.program.load_beside(options.network, console);
   const std::vector<NamedFile> files = arguments.program.input_files(program);

@@ -5,13 +5,11 @@
 
 #include "compiler/api/verify.hpp"
 #include "compiler/driver/program_arguments.hpp"
-#include "runtime/grid/picture_file.hpp"
+#include "compiler/presentation/verdict_text.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {
 namespace {
-
-constexpr Size largest_drawing{64, 48};
 
 struct VerifyArguments {
   ProgramArguments program;
@@ -24,77 +22,22 @@ struct VerifyArguments {
   std::int64_t seed = 0;
 };
 
-/// '#' is on, '.' is off, and '?' is not saturated.
-std::vector<std::string> rows_of_cells(const Plane& plane) {
-  const GrayPlane values = to_gray(plane);
-  std::vector<std::string> rows(values.height());
-  for (int y = 0; y < values.height(); ++y) {
-    for (int x = 0; x < values.width(); ++x)
-      rows[y] += std::abs(values.at(x, y)) < 0.95 ? '?' : values.at(x, y) > 0 ? '#' : '.';
-  }
-  return rows;
-}
-
-std::string draw_counterexample(const Counterexample& found, const std::vector<std::string>& names) {
-  const Size size = size_of(found.expected);
-  if (size.width > largest_drawing.width || size.height > largest_drawing.height) {
-    return "It is too large to draw; --counterexample FOLDER writes it.\n";
-  }
-  std::vector<std::string> lines(size.height + 1);
-  const auto add = [&](const std::string& heading, const Plane& plane) {
-    std::vector<std::string> rows = rows_of_cells(plane);
-    rows.insert(rows.begin(), heading);
-    const std::size_t width = std::max<std::size_t>(heading.size(), size.width);
-    for (std::size_t y = 0; y < lines.size(); ++y) lines[y] += fmt::format("  {:<{}} ", rows[y], width);
-  };
-  for (std::size_t i = 0; i < names.size(); ++i)
-    add(names.size() == 1 ? "input" : "input " + names[i], found.inputs[i]);
-  add("expected", found.expected);
-  if (found.got) add("got", *found.got);
-  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
-  return join(lines, "\n") + "\n";
-}
-
-std::string simulated_images(const Verification& result) {
-  return fmt::format(
-      "{} up to {}{}", counted(result.images, "image"), to_string(result.largest),
-      result.examples == 0 ? "" : fmt::format(", with {}", counted(result.examples, "example")));
-}
-
 void print_verification(const Console& console, const Verification& result,
                         const std::vector<std::string>& names) {
+  const Console::Tone tone = result.verdict == Verdict::proved   ? Console::Tone::good
+                             : result.verdict == Verdict::tested ? Console::Tone::strong
+                                                                 : Console::Tone::bad;
+  console.print(fmt::format("{}: {}\n", to_string(result.verdict), verdict_claim(result)), tone);
   if (const std::optional<Counterexample>& found = result.counterexample) {
-    console.print(fmt::format("refuted: {}\n", found->fault), Console::Tone::bad);
     console.print(fmt::format("This {} counterexample comes from {}, and simulation confirms it.\n\n{}",
                               to_string(size_of(found->expected)), found->origin,
                               draw_counterexample(*found, names)));
     if (!result.reasons.empty()) console.print("\nWhere the proof failed:\n");
-  } else if (result.verdict == Verdict::proved) {
-    console.print(fmt::format("proved: the network computes the rule on every image of every size{}\n",
-                              result.unanswered > 0 ? " on which the rule ends" : ""),
-                  Console::Tone::good);
-    console.print(fmt::format("Simulation agrees on {}.\n", simulated_images(result)));
-  } else {
-    console.print(fmt::format("tested: simulation agrees with the rule on {}\n", simulated_images(result)),
-                  Console::Tone::strong);
+  } else if (result.verdict == Verdict::tested) {
     console.print("What stands in the way of a proof:\n");
   }
   for (const std::string& reason : result.reasons) console.print(fmt::format("  {}\n", reason));
-  if (result.counterexample) return;
-  if (result.lacks_only_timing) {
-    console.print(
-        "The logic is proved: the network computes the rule if each layer waits for those that it reads.\n");
-  }
-  if (result.passes_simulated) {
-    console.print(
-        fmt::format("For the generated images, loops were cut to {} passes.\n", *result.passes_simulated));
-  }
-  if (result.settled_in_turn)
-    console.print("For most generated images, the layers of deep stages settled in turn.\n");
-  if (result.unanswered > 0) {
-    console.print(
-        fmt::format("On {}, a loop of the rule did not end.\n", counted(result.unanswered, "more image")));
-  }
+  for (const std::string& remark : verdict_remarks(result)) console.print(remark + "\n");
 }
 
 void print_yield(const Console& console, const Yield& yield, const YieldOptions& options) {
@@ -152,13 +95,8 @@ Json yield_as_json(const Yield& yield, const YieldOptions& options) {
 std::vector<TrialImage> load_trial_images(const VerifyArguments& arguments, const Program& program,
                                           const Console& console) {
   std::vector<TrialImage> images;
-  const std::vector<std::string> names = input_names(program);
-  std::vector<NamedFile> files;
-  for (const std::string& argument : arguments.program.other_files())
-    files.push_back(parse_named_file(argument, names));
-  if (arguments.program.initial_image && names.size() > 1)
-    files.push_back({names.back(), *arguments.program.initial_image});
-  for (const std::vector<NamedFile>& inputs : part_into_cases(files, names.size())) {
+  const std::vector<NamedFile> files = arguments.program.input_files(program);
+  for (const std::vector<NamedFile>& inputs : part_into_cases(files, inputs_of(program).size())) {
     Program placed = program;  // A pattern may choose a boundary, but all images must meet one rule.
     images.push_back({fmt::format("'{}'", inputs.back().path.string()),
                       load_inputs(console, placed, inputs, arguments.inputs).planes});

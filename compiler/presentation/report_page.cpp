@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 #include "compiler/formats/base64.hpp"
@@ -10,6 +11,7 @@
 #include "compiler/presentation/markup.hpp"
 #include "compiler/presentation/report_assets.hpp"
 #include "compiler/presentation/template_table.hpp"
+#include "compiler/presentation/verdict_text.hpp"
 #include "runtime/grid/image_codec.hpp"
 #include "runtime/grid/picture.hpp"
 #include "runtime/support/text.hpp"
@@ -63,13 +65,13 @@ std::string verdict_section(const Report& report) {
   if (!report.verification)
     return "<div id=\"verdict\"><p><b>No verdict:</b> no rule was given to hold it against.</p></div>\n";
   const Verification& result = *report.verification;
-  const std::string agreement = "Simulation agrees with the rule on " + counted(result.images, "image") + ".";
-  const std::string claim = result.counterexample ? result.counterexample->fault + "."
-                            : result.verdict == Verdict::proved
-                                ? "The network computes the rule on every image of every size. " + agreement
-                                : agreement + " This stands in the way of a proof:";
-  std::string html = fmt::format("<div id=\"verdict\" class=\"{0}\"><p><b>Verdict: {0}.</b> {1}</p>\n<ul>",
+  std::string claim = verdict_claim(result);
+  claim[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(claim[0])));
+  std::string html = fmt::format("<div id=\"verdict\" class=\"{0}\"><p><b>Verdict: {0}.</b> {1}.</p>\n",
                                  to_string(result.verdict), markup_text(claim));
+  html += paragraph(join(verdict_remarks(result), " "));
+  if (!result.reasons.empty()) html += paragraph("What stands in the way of a proof:");
+  html += "<ul>";
   for (const std::string& reason : result.reasons) html += "<li>" + markup_text(reason) + "</li>";
   return html + "</ul>" +
          (result.counterexample ? counterexample_figures(report, *result.counterexample) : "") + "</div>\n";

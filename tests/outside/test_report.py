@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from scipy import ndimage
 
-from conftest import RULES, cellc, save, write_network
+from conftest import RULES, cellc, save, write_network, written
 
 RING = np.pad(np.pad(np.zeros((4, 6), bool), 1, constant_values=True), 3)
 
@@ -105,6 +105,29 @@ def test_a_network_that_never_settles_still_gets_its_page():
     process = cellc("report", ring, save("in.pbm", [[True]]), "-o", "page.html", status=1)
     assert "never settled" in process.stderr
     assert "never settled" in Path("page.html").read_text() and "time 50.0" in Path("page.html").read_text()
+
+
+def test_the_steps_of_a_discrete_time_network_reach_the_verdict():
+    rule = written("boundary wrap\ninput x\noutput y = x[-2, 0]\n")
+    shift = written("%CNNModel: DT-CNN\n%Setting: IniState:P, Boundary:Periodic\nfeedback 0 0 0 1 0 0 0 0 0",
+                    "shift.tem")
+    process = cellc("report", rule, "--network", shift, "--steps", 2, "-o", "page.html")
+    assert process.stdout == "wrote page.html: proved\n"
+
+
+def test_the_page_claims_no_more_than_verify():
+    rule = written("boundary wrap\ninput x\nrepeat until stable { x = x.w }\noutput x\n")
+    cellc("report", rule, save("in.pbm", [[True]]), "-o", "page.html")
+    assert "every image of every size on which the rule ends." in Path("page.html").read_text()
+
+
+def test_the_transient_pairs_inputs_as_the_verdict_does():
+    rule = written("input a, b\noutput y = a and not b\n")
+    network = written("input b, c\noutput y = c and not b\n", "other.ca")
+    cellc("report", rule, save("a.pbm", [[True]]), save("b.pbm", [[False]]), "--network", network,
+          "-o", "page.html")
+    seen = browse("page.html")
+    assert seen["captions"] == ["c", "b", "y"] and seen["end"]["layers"] == [[0]]
 
 
 def test_a_tnn_gets_its_exact_template():
