@@ -39,10 +39,7 @@ int export_to_format(const ExportArguments& arguments, const Console& console) {
 
   // On their own, a pattern that names the rule and the picture of --initial only describe the program.
   const std::size_t describing =
-      (arguments.program.initial_image ? 1 : 0) +
-      (arguments.program.other_files() == arguments.program.positionals && !arguments.program.rule_string
-           ? 1
-           : 0);
+      (arguments.program.initial_image ? 1 : 0) + (arguments.program.pattern_is_program() ? 1 : 0);
   ExportOptions options{.path = arguments.output, .size = arguments.pictures.size};
   if (files.size() > describing || (!files.empty() && arguments.format == "spice")) {
     options.images = load_inputs(console, program, files, arguments.pictures).planes;

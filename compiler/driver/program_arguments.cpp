@@ -76,8 +76,12 @@ Program ProgramArguments::load_beside(const std::optional<Program>& candidate, c
   return own.load(console);
 }
 
+bool ProgramArguments::pattern_is_program() const {
+  return !rule_string && !positionals.empty() && is_pattern_path(positionals[0]);
+}
+
 std::vector<std::string> ProgramArguments::other_files() const {
-  if (rule_string || positionals.empty() || is_pattern_path(positionals[0])) return positionals;
+  if (rule_string || positionals.empty() || pattern_is_program()) return positionals;
   return {positionals.begin() + 1, positionals.end()};
 }
 

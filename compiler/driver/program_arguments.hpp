@@ -26,6 +26,8 @@ struct ProgramArguments {
   /// The same, without the options that only the `candidate` of `--network` can use.
   Program load_beside(const std::optional<Program>& candidate, const Console& console) const;
 
+  /// PROGRAM is a pattern: it names the rule, and is an input too.
+  bool pattern_is_program() const;
   /// The arguments that are not PROGRAM. A pattern that stands in for it is among them.
   std::vector<std::string> other_files() const;
   /// Those as inputs of `loaded`, with the picture that `--initial` names as the last.

@@ -3,12 +3,14 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <tuple>
 
 #include "compiler/api/output_files.hpp"
 #include "compiler/api/run.hpp"
 #include "compiler/driver/picture_arguments.hpp"
 #include "compiler/driver/program_arguments.hpp"
 #include "runtime/grid/npy.hpp"
+#include "runtime/grid/picture_file.hpp"
 #include "runtime/support/progress.hpp"
 #include "runtime/support/text.hpp"
 
@@ -36,8 +38,11 @@ struct RunJob {
 };
 
 std::string fill_placeholder(std::string path, const std::string& stem) {
-  const std::size_t at = path.find(image_placeholder);
-  return at == std::string::npos ? path : path.replace(at, image_placeholder.size(), stem);
+  for (std::size_t at = path.find(image_placeholder); at != std::string::npos;
+       at = path.find(image_placeholder, at + stem.size())) {
+    path.replace(at, image_placeholder.size(), stem);
+  }
+  return path;
 }
 
 RunJob plan_job(const RunArguments& arguments, const Program& program, std::vector<NamedFile> inputs,
@@ -55,6 +60,19 @@ RunJob plan_job(const RunArguments& arguments, const Program& program, std::vect
   return job;
 }
 
+void refuse_extra_inputs(const RunArguments& arguments, const Program& program,
+                         const std::vector<NamedFile>& inputs) {
+  const std::int64_t wanted = std::ssize(inputs_of(program));
+  if (std::ssize(inputs) <= wanted) return;
+  if (arguments.pictures.spacetime && arguments.outputs.empty()) {
+    throw InputError(fmt::format("--spacetime takes no file of its own: write --spacetime -o {}",
+                                 inputs.back().path.string()));
+  }
+  throw InputError(
+      fmt::format("'{}' takes {}, not {}; to run it on each of many images, write -o 'folder/{{}}.png'",
+                  program.name, counted(wanted, "input"), inputs.size()));
+}
+
 /// With a placeholder in the outputs, each input without a name is an image of its own; the others serve all.
 std::vector<RunJob> plan_jobs(const RunArguments& arguments, const Program& program) {
   std::vector<NamedFile> inputs = arguments.program.input_files(program);
@@ -67,16 +85,7 @@ std::vector<RunJob> plan_jobs(const RunArguments& arguments, const Program& prog
     return path.find(image_placeholder) != std::string::npos;
   };
   if (std::none_of(paths.begin(), paths.end(), has_placeholder)) {
-    if (inputs.size() > input_names(program).size() && arguments.pictures.spacetime &&
-        arguments.outputs.empty()) {
-      throw InputError(fmt::format("--spacetime takes no file of its own: write --spacetime -o {}",
-                                   inputs.back().path.string()));
-    }
-    if (inputs.size() > input_names(program).size()) {
-      throw InputError(
-          fmt::format("'{}' takes {}, not {}; to run it on each of many images, write -o 'folder/{{}}.png'",
-                      program.name, counted(std::ssize(input_names(program)), "input"), inputs.size()));
-    }
+    refuse_extra_inputs(arguments, program, inputs);
     return {plan_job(arguments, program, inputs, "")};
   }
   if (!std::all_of(paths.begin(), paths.end(), has_placeholder)) {
@@ -101,7 +110,9 @@ std::vector<RunJob> plan_jobs(const RunArguments& arguments, const Program& prog
 class RunSession {
  public:
   RunSession(const RunArguments& arguments, const Console& console)
-      : arguments_(arguments), console_(console), program_(arguments.program.load(console)) {}
+      : arguments_(arguments), console_(console), program_(arguments.program.load(console)) {
+    if (program_.notation) as_loaded_ = program_;
+  }
 
   int run_all() {
     arguments_.pictures.check();
@@ -118,6 +129,9 @@ class RunSession {
   }
 
  private:
+  /// A rule's name, the folder in which that name was looked up, and its boundary.
+  using RunnerKey = std::tuple<std::string, std::filesystem::path, Boundary>;
+
   RunOptions run_options() const {
     RunOptions options = arguments_.run;
     options.compile = arguments_.program.compile;
@@ -125,18 +139,29 @@ class RunSession {
     return options;
   }
 
-  /// Compiles again only if a pattern has changed the boundary.
+  /// A pattern can bring a rule and a boundary, which must not pass on to the next image.
+  void choose_program(const RunJob& job) {
+    if (!as_loaded_ || job.inputs.empty()) return;
+    const std::filesystem::path& image = job.inputs.back().path;
+    const bool brings_rule = arguments_.program.pattern_is_program() && is_pattern_path(image) &&
+                             image != arguments_.program.positionals.front();
+    rule_folder_ = brings_rule ? image.parent_path() : "";
+    program_ = brings_rule ? load_program(image, arguments_.program.program) : *as_loaded_;
+  }
+
+  /// Compiles again only if a pattern has changed the rule or the boundary.
   const Runner& runner() {
     const auto* rule = std::get_if<Rule>(&program_.content);
-    const Boundary boundary = rule != nullptr ? rule->graph.boundary : Boundary();
-    if (!runner_ || boundary != runner_boundary_) {
+    const RunnerKey key{program_.name, rule_folder_, rule != nullptr ? rule->graph.boundary : Boundary()};
+    if (!runner_ || key != runner_key_) {
       runner_.emplace(program_, run_options());
-      runner_boundary_ = boundary;
+      runner_key_ = key;
     }
     return *runner_;
   }
 
   Json run_job(const RunJob& job) {
+    choose_program(job);
     const LoadedInputs inputs = load_inputs(console_, program_, job.inputs, arguments_.inputs);
     SimulationResult result = runner().run(inputs);
     const bool invert = arguments_.inputs.picture.invert;
@@ -169,8 +194,10 @@ class RunSession {
   const RunArguments& arguments_;
   const Console& console_;
   Program program_;
+  std::optional<Program> as_loaded_;  ///< Only of a rule string or Golly rule: no other program changes.
+  std::filesystem::path rule_folder_;
   std::optional<Runner> runner_;
-  Boundary runner_boundary_;
+  RunnerKey runner_key_;
 };
 
 Action declare_run(Options& options) {

@@ -137,6 +137,18 @@ def test_many_images_with_one_compile():
     assert "two images are called 'scan0'" in clash.stderr
 
 
+@pytest.mark.parametrize("program", [[], ["--rule", "B3/S23"]])
+def test_each_of_many_images_gets_the_result_that_it_gets_alone(program):
+    torus = written("x = 3, y = 3, rule = B3/S23:T3,3\nbo$2bo$3o!", "torus.rle")
+    images = [torus, written("x = 2, y = 1, rule = B2/S\n2o!", "seeds.rle")]
+    if program:
+        images.append(save("line.pbm", [[True] * 3, [False] * 3, [False] * 3]))
+    cellc("run", *program, *images, "-o", "{}.{}.rle")
+    for image in images:
+        cellc("run", *program, image, "-o", "alone.rle")
+        assert Path("{0}.{0}.rle".format(Path(image).stem)).read_text() == Path("alone.rle").read_text()
+
+
 @pytest.mark.parametrize("engine", ["ode", "dt", "ca"])
 def test_threads_do_not_change_a_byte(engine):
     save("a.pbm", noise(4, (1500, 1100)))
