@@ -82,6 +82,11 @@ void Options::word(const std::string& names, const std::vector<std::string>& wor
   });
 }
 
+std::string Options::not_empty(const std::string& text) {
+  if (text.empty()) throw InputError("the value is empty");
+  return text;
+}
+
 std::int64_t Options::integer_within(const std::string& text, std::int64_t low, std::int64_t high) {
   const std::optional<std::int64_t> value = parse_integer(text);
   if (value && *value >= low && *value <= high) return *value;

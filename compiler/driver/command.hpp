@@ -36,7 +36,7 @@ class Options {
   template <typename Target>
   void text(const std::string& names, const std::string& placeholder, Target& target,
             const std::string& help) {
-    value(names, placeholder, help, [&target](const std::string& text) { target = text; });
+    value(names, placeholder, help, [&target](const std::string& text) { target = not_empty(text); });
   }
 
   template <typename Target, typename Integer>
@@ -62,6 +62,7 @@ class Options {
   }
 
  private:
+  static std::string not_empty(const std::string& text);
   static std::int64_t integer_within(const std::string& text, std::int64_t low, std::int64_t high);
   static double number_within(const std::string& text, double low, double high);
   void word(const std::string& names, const std::vector<std::string>& words, const std::string& help,

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compiler/driver/json_parts.hpp"
+#include "compiler/driver/output_paths.hpp"
 #include "compiler/driver/program_arguments.hpp"
 #include "compiler/explanation/rule_printer.hpp"
 #include "compiler/presentation/template_table.hpp"
@@ -54,6 +55,7 @@ void dump_stages(const Rule& rule, const CompileOptions& options, const Console&
 
 int compile_program(const CompileArguments& arguments, const Console& console) {
   arguments.program.refuse_other_files();
+  refuse_other_ending(arguments.output, "the network", ".json");
   const Program program = arguments.program.load(console);
   const CompileOptions& options = arguments.program.compile;
   if (arguments.dump) dump_stages(rule_of(program, "--dump"), options, console);

@@ -6,6 +6,7 @@
 #include "compiler/api/explain.hpp"
 #include "compiler/api/explain_tnn.hpp"
 #include "compiler/driver/json_parts.hpp"
+#include "compiler/driver/output_paths.hpp"
 #include "compiler/driver/program_arguments.hpp"
 #include "compiler/presentation/template_table.hpp"
 #include "compiler/presentation/tnn_text.hpp"
@@ -122,7 +123,9 @@ bool explain_toroidal(const ExplainArguments& arguments, const Console& console,
 
 int explain_program(const ExplainArguments& arguments, const Console& console) {
   arguments.program.refuse_other_files();
+  refuse_other_ending(arguments.output, "the rule", ".ca");
   const Program program = arguments.program.load(console);
+  if (arguments.output) refuse_overwriting(*arguments.output, program.name, "the program itself");
   const auto* tnn = std::get_if<Tnn>(&program.content);
   const bool has_rule = tnn != nullptr ? explain_toroidal(arguments, console, *tnn)
                                        : explain_network(arguments, console, program);

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compiler/api/export.hpp"
+#include "compiler/driver/output_paths.hpp"
 #include "compiler/driver/program_arguments.hpp"
 
 namespace cellc {
@@ -18,13 +19,12 @@ struct ExportArguments {
 };
 
 /// An export is easily given the name of the template file that it was made from.
-void write_export(const Exported& exported, const Program& program) {
-  std::error_code ignored;
+void write_export(const Exported& exported, const Program& program, const std::vector<NamedFile>& inputs) {
   for (const OutputFile& file : exported.files) {
-    if (std::filesystem::equivalent(file.path, program.name, ignored)) {
-      throw InputError(fmt::format("'{}' is the program itself: choose another name", file.path.string()));
-    }
+    refuse_overwriting(file.path, program.name, "the program itself");
+    for (const NamedFile& input : inputs) refuse_overwriting(file.path, input.path, "an input");
   }
+  std::error_code ignored;
   std::filesystem::create_directories(exported.files.front().path.parent_path(), ignored);
   write_files(exported.files);
 }
@@ -45,7 +45,7 @@ int export_to_format(const ExportArguments& arguments, const Console& console) {
     options.images = load_inputs(console, program, files, arguments.pictures).planes;
   }
   const Exported exported = export_program(program, arguments.format, options, arguments.program.compile);
-  write_export(exported, program);
+  write_export(exported, program, files);
 
   std::vector<std::string> paths;
   paths.reserve(exported.files.size());

@@ -7,6 +7,7 @@
 
 #include "compiler/api/output_files.hpp"
 #include "compiler/api/run.hpp"
+#include "compiler/driver/output_paths.hpp"
 #include "compiler/driver/picture_arguments.hpp"
 #include "compiler/driver/program_arguments.hpp"
 #include "runtime/grid/npy.hpp"
@@ -60,6 +61,16 @@ RunJob plan_job(const RunArguments& arguments, const Program& program, std::vect
   return job;
 }
 
+/// A name that the user never spelled out must not replace the image that it is made from.
+void spare_inputs(const RunJob& job) {
+  for (const NamedFile& input : job.inputs) {
+    for (const OutputPlan& output : job.outputs) refuse_overwriting(output.path, input.path, "an input");
+    for (const std::optional<std::string>& path : {job.states, job.pictures.gif}) {
+      if (path) refuse_overwriting(*path, input.path, "an input");
+    }
+  }
+}
+
 void refuse_extra_inputs(const RunArguments& arguments, const Program& program,
                          const std::vector<NamedFile>& inputs) {
   const std::int64_t wanted = std::ssize(inputs_of(program));
@@ -103,6 +114,7 @@ std::vector<RunJob> plan_jobs(const RunArguments& arguments, const Program& prog
       throw InputError(fmt::format("two images are called '{}', and their results would collide", stem));
     jobs.push_back(plan_job(arguments, program, {inputs.begin(), images}, stem));
     jobs.back().inputs.push_back(*image);
+    spare_inputs(jobs.back());
   }
   return jobs;
 }
@@ -116,6 +128,7 @@ class RunSession {
 
   int run_all() {
     arguments_.pictures.check();
+    refuse_other_ending(arguments_.states, "the states", ".npy");
     const std::vector<RunJob> jobs = plan_jobs(arguments_, program_);
     std::optional<Progress> progress;
     if (jobs.size() > 1) progress.emplace("running " + counted(std::ssize(jobs), "image"));

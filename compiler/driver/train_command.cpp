@@ -6,10 +6,10 @@
 
 #include "compiler/api/train.hpp"
 #include "compiler/api/training_files.hpp"
+#include "compiler/driver/output_paths.hpp"
 #include "compiler/driver/program_arguments.hpp"
 #include "compiler/presentation/template_table.hpp"
 #include "compiler/presentation/tnn_text.hpp"
-#include "runtime/grid/picture_file.hpp"
 #include "runtime/network/network_file.hpp"
 #include "runtime/support/files.hpp"
 #include "runtime/support/text.hpp"
@@ -52,14 +52,11 @@ void refuse_misplaced_options(const TrainArguments& arguments) {
   only_for(Model::cnn, arguments.boundary && *arguments.boundary != Boundary::wrap(),
            "a boundary other than wrap");
   only_for(Model::cnn, arguments.min_robustness.has_value(), "--min-robustness");
-  for (const auto& path : {arguments.output, arguments.polyhedron}) {
-    if (path && (is_picture_path(*path) || is_pattern_path(*path))) {
-      throw InputError(fmt::format("'{}' names a picture, but training writes a .json or .ine file", *path));
-    }
-  }
   if (arguments.output && arguments.output == arguments.polyhedron) {
     throw InputError("the TNN and its polyhedron need a file each");
   }
+  refuse_other_ending(arguments.output, "the network", ".json");
+  refuse_other_ending(arguments.polyhedron, "the polyhedron", ".ine");
 }
 
 /// By Cover's theorem, n weights fit most labellings of up to 2n cases.

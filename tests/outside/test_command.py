@@ -97,6 +97,23 @@ def test_bad_usage_names_its_cause_and_writes_nothing(arguments, message):
     assert sorted(os.listdir()) == ["a.pbm", "junk.png", "wide.pbm"]
 
 
+@pytest.mark.parametrize("arguments, message", [
+    ("compile rule.ca -o rule.ca", "'rule.ca' names another kind of file: write the network to a .json file"),
+    ("explain rule.ca -o a.pbm", "'a.pbm' names another kind of file: write the rule to a .ca file"),
+    ("explain rule.ca -o ./rule.ca", "'./rule.ca' is the program itself: choose another name"),
+    ("run rule.ca a.pbm --states a.pbm", "write the states to a .npy file"),
+    ("run rule.ca a.pbm -o {}.pbm", "'a.pbm' is an input: choose another name"),
+    ("export rule.ca --to spice --input a.pbm -o a.pbm", "'a.pbm' is an input: choose another name"),
+    ("train a.pbm a.pbm --polyhedron rule.ca", "write the polyhedron to a .ine file"),
+    ("compile rule.ca -o ''", "--output: the value is empty"),
+])
+def test_a_slip_does_not_cost_the_user_a_file(arguments, message):
+    files = [Path(written("input x  # A note.\noutput y = not x\n")), Path(save("a.pbm", noise(1, (3, 3))))]
+    before = [file.read_bytes() for file in files]
+    assert message in cellc(*shlex.split(arguments), status=2).stderr
+    assert [file.read_bytes() for file in files] == before
+
+
 def test_a_mistake_in_a_rule_has_its_place_and_a_caret():
     written("input image\noutput out = not imgae\n", "typo.ca")
     lines = cellc("compile", "typo.ca", "-o", "net.json", status=2).stderr.splitlines()

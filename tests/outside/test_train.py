@@ -353,7 +353,7 @@ def test_the_polyhedron_is_whole_and_irredundant(image, template):
     ("a.pbm a.pbm --model cnn --max-radius 6", "--max-radius for a CNN is from 0 to 5, not 6"),
     ("a.pbm a.pbm --model cnn --bias", "--bias is for --model tnn"),
     ("a.pbm a.pbm --boundary off", "a boundary other than wrap is for --model cnn"),
-    ("a.pbm a.pbm -o a.pbm", "'a.pbm' names a picture, but training writes a .json or .ine file"),
+    ("a.pbm a.pbm -o a.pbm", "'a.pbm' names another kind of file: write the network to a .json file"),
     ("a.pbm a.pbm -o t.json --polyhedron t.json", "the TNN and its polyhedron need a file each"),
     ("a.pbm a.pbm --margin 2", "--margin 2 leaves no pixel to learn from"),
     ("a.pbm a.pbm --size 9x9", "--size places pairs of patterns"),
