@@ -30,6 +30,17 @@ std::string suggestion(const std::string& word, const std::vector<std::string>& 
   return meant ? fmt::format("; did you mean '{}'?", *meant) : "";
 }
 
+/// The arguments from the last to the first, as CLI11 takes them. "help run" means "run --help".
+std::vector<std::string> words_to_parse(int count, const char* const* arguments) {
+  std::vector<std::string> words(arguments + std::min(count, 1), arguments + count);
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  std::reverse(words.begin(), words.end());
+  return words;
+}
+
 void refuse_unknown_words(const CLI::App& app) {
   const std::vector<std::string> unknown = app.remaining();
   if (unknown.empty() || unknown.back() == "--") return;
@@ -75,11 +86,14 @@ void Options::repeated(const std::string& names, const std::string& placeholder,
 void Options::word(const std::string& names, const std::vector<std::string>& words, const std::string& help,
                    const std::function<void(std::size_t)>& choose) {
   const std::string listed = join(words, "|");
-  value(names, listed.size() <= 40 ? listed : "NAME", help, [=](const std::string& text) {
-    const auto found = std::find(words.begin(), words.end(), text);
-    if (found == words.end()) throw InputError(fmt::format("'{}' is not one of {}", text, join(words, ", ")));
-    choose(found - words.begin());
-  });
+  const bool fits = listed.size() <= 40;
+  value(names, fits ? listed : "NAME", fits ? help : help + ":\n" + join(words, ", "),
+        [=](const std::string& text) {
+          const auto found = std::find(words.begin(), words.end(), text);
+          if (found == words.end())
+            throw InputError(fmt::format("'{}' is not one of {}", text, join(words, ", ")));
+          choose(found - words.begin());
+        });
 }
 
 std::string Options::not_empty(const std::string& text) {
@@ -121,7 +135,7 @@ int run_command_line(const std::vector<Command>& commands, int count, const char
   }
 
   try {
-    app.parse(count, arguments);
+    app.parse(words_to_parse(count, arguments));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

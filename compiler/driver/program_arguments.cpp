@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compiler/api/verify.hpp"
+#include "compiler/notation/rule_string.hpp"
 #include "runtime/grid/picture_file.hpp"
 #include "runtime/support/limits.hpp"
 #include "runtime/support/text.hpp"
@@ -26,6 +27,24 @@ void declare_compile_options(Options& options, CompileOptions& compile) {
   group.integer("--max-reads", compile.max_reads, 1, 1 << 20, "The most planes that one layer reads");
   group.value("--max-size", "WxH", "The largest image, for free-running propagation",
               [&compile](const std::string& text) { compile.max_size = parse_size(text); });
+}
+
+/// As in "cellc compile B3/S23".
+void refuse_rule_string_as_file(const std::string& word) {
+  if (std::error_code ignored; std::filesystem::exists(word, ignored)) return;
+  try {
+    parse_rule_string(word);
+  } catch (const InputError&) {
+    return;  // Loading it will say that the file is missing.
+  }
+  throw InputError(fmt::format("there is no file '{0}'; for the rule string, write --rule {0}", word));
+}
+
+bool are_defaults(const CompileOptions& options) {
+  const CompileOptions usual;
+  return options.target == usual.target && options.effort == usual.effort &&
+         options.min_robustness == usual.min_robustness && !options.max_radius && !options.max_weight &&
+         !options.max_reads && !options.max_size;
 }
 
 }  // namespace
@@ -59,10 +78,16 @@ void ProgramArguments::declare(Options& options, const std::string& usage, const
 Program ProgramArguments::load(const Console& console) const {
   if (!rule_string && positionals.empty())
     throw InputError("name a program, or give --rule; --help has examples");
+  if (!rule_string) refuse_rule_string_as_file(positionals[0]);
   Program loaded =
       rule_string ? program_from_rule_string(*rule_string, program) : load_program(positionals[0], program);
   if (const auto* rule = std::get_if<Rule>(&loaded.content)) {
     for (const Diagnostic& warning : rule->warnings) console.note(render(warning));
+  } else if (!are_defaults(compile)) {
+    console.note(
+        fmt::format("warning: the options for compiling do not change '{}', which is not a rule; 'cellc "
+                    "explain -o' writes its rule",
+                    loaded.name));
   }
   return loaded;
 }

@@ -96,6 +96,13 @@ std::vector<TrialImage> load_trial_images(const VerifyArguments& arguments, cons
                                           const Console& console) {
   std::vector<TrialImage> images;
   const std::vector<NamedFile> files = arguments.program.input_files(program);
+  for (const NamedFile& file : files) {
+    const std::string ending = lower_case(file.path.extension().string());
+    if (ending == ".json" || ending == ".tem") {
+      throw InputError(
+          fmt::format("'{0}' is not an image: to check it, write --network {0}", file.path.string()));
+    }
+  }
   for (const std::vector<NamedFile>& inputs : part_into_cases(files, inputs_of(program).size())) {
     Program placed = program;  // A pattern may choose a boundary, but all images must meet one rule.
     images.push_back({fmt::format("'{}'", inputs.back().path.string()),

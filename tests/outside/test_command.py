@@ -57,6 +57,18 @@ def test_version_and_help():
     assert re.fullmatch(r"cellc \d+\.\d+\.\d+\n", cellc("--version").stdout)
     assert all(f"\n  {command} " in cellc("--help").stdout for command in COMMANDS)
     assert "name a command" in cellc(status=2).stderr
+    assert cellc("help").stdout == cellc("--help").stdout
+    assert cellc("help", "run").stdout == cellc("run", "--help").stdout
+
+
+def test_help_lists_the_export_formats():
+    assert "spice, verilog, golly" in cellc("export", "--help").stdout
+
+
+def test_compile_options_on_a_network_get_a_warning():
+    network = write_network({"name": "y", "B": {"u": [[2]]}})
+    assert cellc("compile", network).stderr == ""
+    assert "do not change 'net.json'" in cellc("compile", network, "--min-robustness", 0.1).stderr
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -85,6 +97,8 @@ def test_help_has_examples_that_use_its_options(command):
     ("run a.pbm holes.ca", "'a.pbm' is a picture: name the program first"),
     ("run life.ca a.pbm --steps 3", "to set a param, write --set steps=N"),
     ("run holes.ca a.pbm --engine dt --until 2", "--until and --tolerance are for the ode engine"),
+    ("compile B3/S23", "there is no file 'B3/S23'; for the rule string, write --rule B3/S23"),
+    ("verify holes.ca net.json", "'net.json' is not an image: to check it, write --network net.json"),
     ("compile holes.ca edges.ca", "'edges.ca' is one too many"),
 ])
 def test_bad_usage_names_its_cause_and_writes_nothing(arguments, message):
