@@ -3,6 +3,8 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "compiler/driver/json_parts.hpp"
+#include "compiler/driver/output_paths.hpp"
 #include "compiler/driver/program_arguments.hpp"
 #include "compiler/explanation/rule_printer.hpp"
 #include "compiler/presentation/template_table.hpp"
@@ -23,13 +25,9 @@ struct CompileArguments {
 };
 
 Json compiled_as_json(const Network& network) {
-  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
   Json layers = Json::array();
   for (const LayerFigures& figures : figures_of(network)) {
-    layers.push_back({{"name", network.layers[layers.size()].name},
-                      {"class", figures.layer_class},
-                      {"robustness", or_null(figures.robustness)},
-                      {"settling_time", or_null(figures.settling_time)}});
+    layers.push_back(layer_as_json(network.layers[layers.size()].name, figures));
   }
   return {{"layer_count", network.layers.size()},
           {"minimal", or_null(find_note<bool>(network.notes, "minimal"))},
@@ -57,6 +55,7 @@ void dump_stages(const Rule& rule, const CompileOptions& options, const Console&
 
 int compile_program(const CompileArguments& arguments, const Console& console) {
   arguments.program.refuse_other_files();
+  refuse_other_ending(arguments.output, "the network", ".json");
   const Program program = arguments.program.load(console);
   const CompileOptions& options = arguments.program.compile;
   if (arguments.dump) dump_stages(rule_of(program, "--dump"), options, console);

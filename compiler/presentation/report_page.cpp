@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
+#include "compiler/formats/base64.hpp"
 #include "compiler/presentation/layer_graph.hpp"
 #include "compiler/presentation/markup.hpp"
 #include "compiler/presentation/report_assets.hpp"
 #include "compiler/presentation/template_table.hpp"
+#include "compiler/presentation/verdict_text.hpp"
 #include "runtime/grid/image_codec.hpp"
 #include "runtime/grid/picture.hpp"
 #include "runtime/support/text.hpp"
@@ -18,18 +21,6 @@ namespace {
 
 std::string paragraph(std::string_view text, std::string_view style = "") {
   return text.empty() ? "" : fmt::format("<p class=\"{}\">{}</p>\n", style, markup_text(text));
-}
-
-std::string base64_of(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t i = 0; i < bytes.size(); i += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - i);
-    unsigned group = 0;
-    for (std::size_t j = 0; j < count; ++j) group |= static_cast<unsigned char>(bytes[i + j]) << (16 - 8 * j);
-    for (std::size_t j = 0; j < 4; ++j) text += j <= count ? digits[group >> (18 - 6 * j) & 63U] : '=';
-  }
-  return text;
 }
 
 /// The frames, one below the other, as the address of a PNG.
@@ -74,13 +65,13 @@ std::string verdict_section(const Report& report) {
   if (!report.verification)
     return "<div id=\"verdict\"><p><b>No verdict:</b> no rule was given to hold it against.</p></div>\n";
   const Verification& result = *report.verification;
-  const std::string agreement = "Simulation agrees with the rule on " + counted(result.images, "image") + ".";
-  const std::string claim = result.counterexample ? result.counterexample->fault + "."
-                            : result.verdict == Verdict::proved
-                                ? "The network computes the rule on every image of every size. " + agreement
-                                : agreement + " This stands in the way of a proof:";
-  std::string html = fmt::format("<div id=\"verdict\" class=\"{0}\"><p><b>Verdict: {0}.</b> {1}</p>\n<ul>",
+  std::string claim = verdict_claim(result);
+  claim[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(claim[0])));
+  std::string html = fmt::format("<div id=\"verdict\" class=\"{0}\"><p><b>Verdict: {0}.</b> {1}.</p>\n",
                                  to_string(result.verdict), markup_text(claim));
+  html += paragraph(join(verdict_remarks(result), " "));
+  if (!result.reasons.empty()) html += paragraph("What stands in the way of a proof:");
+  html += "<ul>";
   for (const std::string& reason : result.reasons) html += "<li>" + markup_text(reason) + "</li>";
   return html + "</ul>" +
          (result.counterexample ? counterexample_figures(report, *result.counterexample) : "") + "</div>\n";
@@ -114,13 +105,8 @@ std::string weight_table(const std::string& heading, const std::vector<std::stri
 }
 
 std::string layer_tables(const Layer& layer) {
-  std::vector<std::pair<std::string, Matrix>> templates;
-  for (const Coupling& coupling : layer.feedback)
-    templates.emplace_back("A[" + coupling.source + "]", coupling.matrix);
-  for (const Coupling& coupling : layer.control)
-    templates.emplace_back("B[" + coupling.source + "]", coupling.matrix);
-  if (templates.empty() && layer.bias == 0) return "";
-  templates.emplace_back("I", Matrix::of({{{}, layer.bias}}));
+  const auto templates = headed_templates(layer);
+  if (templates.empty()) return "";
   double largest = 0;
   for (const auto& each : templates) {
     for (const Weight& weight : each.second.weights()) largest = std::max(largest, std::abs(weight.value));

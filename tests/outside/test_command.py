@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from conftest import COMMAND, RULES, cellc, load, save
+from conftest import COMMAND, RULES, cellc, load, save, write_network, written
 
 COMMANDS = ["compile", "run", "verify", "explain", "export", "train", "report"]
 HOLES = RULES / "holes.ca"
@@ -26,14 +26,6 @@ def noise(seed, shape=(30, 41)):
 
 def holes_of(image):
     return ndimage.binary_fill_holes(image) & ~image
-
-
-def write_network(*layers, schedule=None):
-    Path("net.json").write_text(json.dumps({
-        "format": "cellc-network", "version": 1, "inputs": [{"name": "u"}], "layers": layers,
-        "schedule": schedule or [{"settle": [layer["name"] for layer in layers]}],
-        "outputs": {"y": layers[0]["name"]}}))
-    return "net.json"
 
 
 def read_until(terminal, wanted):
@@ -65,6 +57,18 @@ def test_version_and_help():
     assert re.fullmatch(r"cellc \d+\.\d+\.\d+\n", cellc("--version").stdout)
     assert all(f"\n  {command} " in cellc("--help").stdout for command in COMMANDS)
     assert "name a command" in cellc(status=2).stderr
+    assert cellc("help").stdout == cellc("--help").stdout
+    assert cellc("help", "run").stdout == cellc("run", "--help").stdout
+
+
+def test_help_lists_the_export_formats():
+    assert "spice, verilog, golly" in cellc("export", "--help").stdout
+
+
+def test_compile_options_on_a_network_get_a_warning():
+    network = write_network({"name": "y", "B": {"u": [[2]]}})
+    assert cellc("compile", network).stderr == ""
+    assert "do not change 'net.json'" in cellc("compile", network, "--min-robustness", 0.1).stderr
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -84,7 +88,7 @@ def test_help_has_examples_that_use_its_options(command):
     ("run holes.ca a.pbm --threads 0", "--threads: '0' is not a whole number from 1 to 1024"),
     ("run holes.ca", "no file is given for the input 'image'"),
     ("run holes.ca lost.png -o out.pbm", "cannot read 'lost.png': No such file or directory"),
-    ("run holes.ca junk.png -o out.pbm", "'junk.png'"),
+    ("run holes.ca junk.png -o out.pbm", "cannot read 'junk.png': it is not a PBM"),
     ("run holes.ca a.pbm -o out.xyz", "cannot write 'out.xyz': the ending picks the format"),
     ("run holes.ca a.pbm -o nowhere/out.pbm", "cannot write 'nowhere/out.pbm'"),
     ("run holes.ca a.pbm a.pbm -o out.pbm", "to run it on each of many images"),
@@ -93,6 +97,8 @@ def test_help_has_examples_that_use_its_options(command):
     ("run a.pbm holes.ca", "'a.pbm' is a picture: name the program first"),
     ("run life.ca a.pbm --steps 3", "to set a param, write --set steps=N"),
     ("run holes.ca a.pbm --engine dt --until 2", "--until and --tolerance are for the ode engine"),
+    ("compile B3/S23", "there is no file 'B3/S23'; for the rule string, write --rule B3/S23"),
+    ("verify holes.ca net.json", "'net.json' is not an image: to check it, write --network net.json"),
     ("compile holes.ca edges.ca", "'edges.ca' is one too many"),
 ])
 def test_bad_usage_names_its_cause_and_writes_nothing(arguments, message):
@@ -105,8 +111,25 @@ def test_bad_usage_names_its_cause_and_writes_nothing(arguments, message):
     assert sorted(os.listdir()) == ["a.pbm", "junk.png", "wide.pbm"]
 
 
+@pytest.mark.parametrize("arguments, message", [
+    ("compile rule.ca -o rule.ca", "'rule.ca' names another kind of file: write the network to a .json file"),
+    ("explain rule.ca -o a.pbm", "'a.pbm' names another kind of file: write the rule to a .ca file"),
+    ("explain rule.ca -o ./rule.ca", "'./rule.ca' is the program itself: choose another name"),
+    ("run rule.ca a.pbm --states a.pbm", "write the states to a .npy file"),
+    ("run rule.ca a.pbm -o {}.pbm", "'a.pbm' is an input: choose another name"),
+    ("export rule.ca --to spice --input a.pbm -o a.pbm", "'a.pbm' is an input: choose another name"),
+    ("train a.pbm a.pbm --polyhedron rule.ca", "write the polyhedron to a .ine file"),
+    ("compile rule.ca -o ''", "--output: the value is empty"),
+])
+def test_a_slip_does_not_cost_the_user_a_file(arguments, message):
+    files = [Path(written("input x  # A note.\noutput y = not x\n")), Path(save("a.pbm", noise(1, (3, 3))))]
+    before = [file.read_bytes() for file in files]
+    assert message in cellc(*shlex.split(arguments), status=2).stderr
+    assert [file.read_bytes() for file in files] == before
+
+
 def test_a_mistake_in_a_rule_has_its_place_and_a_caret():
-    Path("typo.ca").write_text("input image\noutput out = not imgae\n")
+    written("input image\noutput out = not imgae\n", "typo.ca")
     lines = cellc("compile", "typo.ca", "-o", "net.json", status=2).stderr.splitlines()
     assert lines[0].startswith("typo.ca:2:18: error: ")
     assert lines[2].index("^") == lines[1].index("imgae")
@@ -143,6 +166,18 @@ def test_many_images_with_one_compile():
         assert (load(f"out/scan{i}.pbm") == holes_of(noise(i, (20 + i, 33)))).all()
     clash = cellc("run", HOLES, "scan0.png", "out/scan0.pbm", "-o", "{}.bmp", status=2)
     assert "two images are called 'scan0'" in clash.stderr
+
+
+@pytest.mark.parametrize("program", [[], ["--rule", "B3/S23"]])
+def test_each_of_many_images_gets_the_result_that_it_gets_alone(program):
+    torus = written("x = 3, y = 3, rule = B3/S23:T3,3\nbo$2bo$3o!", "torus.rle")
+    images = [torus, written("x = 2, y = 1, rule = B2/S\n2o!", "seeds.rle")]
+    if program:
+        images.append(save("line.pbm", [[True] * 3, [False] * 3, [False] * 3]))
+    cellc("run", *program, *images, "-o", "{}.{}.rle")
+    for image in images:
+        cellc("run", *program, image, "-o", "alone.rle")
+        assert Path("{0}.{0}.rle".format(Path(image).stem)).read_text() == Path("alone.rle").read_text()
 
 
 @pytest.mark.parametrize("engine", ["ode", "dt", "ca"])
