@@ -10,6 +10,7 @@
 #include "compiler/formats/spelling.hpp"
 #include "compiler/verification/pairing.hpp"
 #include "runtime/grid/test_images.hpp"
+#include "runtime/support/parallel.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {
@@ -115,16 +116,15 @@ Report make_report(const Program& program, const ReportOptions& options) {
   SimulationOptions simulation = options.simulation;
   if (!simulation.steps) simulation.steps = program.options.steps;
   if (!network.discrete_time) simulation.steps.reset();
-  if (rule != nullptr) {
+  const Network shown = options.network ? paired_with(rule->graph, network) : network;
+  const auto judge = [&] {
+    if (rule == nullptr) return read_rule_from_templates(network, simulation.steps, report);
     describe_rule(program, *rule, report);
     VerifyOptions checks{.steps = simulation.steps};
     if (options.inputs) checks.images.push_back({report.inputs_note, inputs});
     report.verification = verify(*rule, network, checks);
-  } else {
-    read_rule_from_templates(network, simulation.steps, report);
-  }
-  record_what_there_is(options.network ? paired_with(rule->graph, network) : network, inputs, simulation,
-                       options, report);
+  };
+  run_side_by_side(judge, [&] { record_what_there_is(shown, inputs, simulation, options, report); });
   return report;
 }
 

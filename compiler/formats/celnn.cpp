@@ -7,6 +7,7 @@
 #include "compiler/formats/spelling.hpp"
 #include "compiler/formats/template_sequence.hpp"
 #include "runtime/support/limits.hpp"
+#include "runtime/support/text.hpp"
 
 namespace cellc {
 namespace {

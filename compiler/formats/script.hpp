@@ -30,19 +30,6 @@ struct ScriptDialect {
 /// `schedule` as statements, each line ended and indented `depth` times or more.
 std::string write_script(const std::vector<Step>& schedule, const ScriptDialect& dialect, int depth = 0);
 
-/// Each of `items` as `format` writes it, parted by `separator`.
-template <typename Items, typename Format>
-std::string join_each(const Items& items, std::string_view separator, Format format) {
-  std::string text;
-  bool first = true;
-  for (const auto& item : items) {
-    if (!first) text += separator;
-    text += format(item);
-    first = false;
-  }
-  return text;
-}
-
 template <typename Kind>
 bool has_step(const Network& network) {
   const std::vector<const Step*> steps = all_steps(network.schedule);

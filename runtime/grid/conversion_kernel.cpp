@@ -23,36 +23,20 @@ static_assert(std::endian::native == std::endian::little, "a row's words are als
 /// Values are on above the threshold, and levels below it.
 template <typename T>
 BitPlane compare_cells(const T* cells, Size size, T threshold) {
-  constexpr bool above = std::is_floating_point_v<T>;
+  const auto is_on = [threshold](auto d, auto values) HWY_ATTR {
+    const auto limit = hn::Set(d, threshold);
+    return std::is_floating_point_v<T> ? hn::Gt(values, limit) : hn::Lt(values, limit);
+  };
   BitPlane plane(size);
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; x += BitPlane::word_bits) {
-      const T* first = cells + std::int64_t{y} * size.width + x;
-      Word word = 0;
-      for_each_vector<T>(std::min(size.width - x, 64), [&](auto d, std::size_t i) HWY_ATTR {
-        const auto values = hn::LoadU(d, first + i);
-        Word bits = 0;
-        hn::StoreMaskBits(
-            d, above ? hn::Gt(values, hn::Set(d, threshold)) : hn::Lt(values, hn::Set(d, threshold)),
-            reinterpret_cast<std::uint8_t*>(&bits));
-        word |= bits << i;
-      });
-      plane.row(y)[x / BitPlane::word_bits] = word;
-    }
-  }
+  for (int y = 0; y < size.height; ++y, cells += size.width)
+    row_to_bits(cells, size.width, plane.row(y), is_on);
   return plane;
 }
 
 template <typename T>
 void expand(const BitPlane& plane, T off, T on, T* cells) {
-  for (int y = 0; y < plane.height(); ++y, cells += plane.width()) {
-    const Word* row = plane.row(y);
-    for_each_vector<T>(plane.width(), [&](auto d, std::size_t x) HWY_ATTR {
-      const Word bits = row[x / 64] >> (x % 64);
-      const auto is_on = hn::LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&bits));
-      hn::StoreU(hn::IfThenElse(is_on, hn::Set(d, on), hn::Set(d, off)), d, cells + x);
-    });
-  }
+  for (int y = 0; y < plane.height(); ++y, cells += plane.width())
+    row_from_bits(plane.row(y), plane.width(), off, on, cells);
 }
 
 template <typename T>

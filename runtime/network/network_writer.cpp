@@ -33,17 +33,9 @@ std::string json_of(Boundary boundary) {
   return boundary.is_fixed() ? json_of(boundary.value) : json_of(to_string(boundary));
 }
 
-template <typename Items, typename Format>
-std::string join_formatted(const Items& items, std::string_view separator, Format format) {
-  std::vector<std::string> parts;
-  parts.reserve(items.size());
-  for (const auto& item : items) parts.push_back(format(item));
-  return join(parts, separator);
-}
-
 template <typename Item>
 std::string json_of(const std::vector<Item>& items) {
-  return "[" + join_formatted(items, ", ", [](const Item& item) { return json_of(item); }) + "]";
+  return "[" + join_each(items, ", ", [](const Item& item) { return json_of(item); }) + "]";
 }
 
 template <typename Pairs>
@@ -52,14 +44,14 @@ std::string json_object(const Pairs& pairs) {
     const auto& [key, value] = pair;
     return json_of(key) + ": " + json_of(value);
   };
-  return "{" + join_formatted(pairs, ", ", member) + "}";
+  return "{" + join_each(pairs, ", ", member) + "}";
 }
 
 /// A list with each item on a line of its own.
 template <typename Items, typename Format>
 std::string json_lines(const Items& items, const std::string& indent, Format format) {
   if (items.empty()) return "[]";
-  return fmt::format("[\n{0}  {1}\n{0}]", indent, join_formatted(items, ",\n  " + indent, format));
+  return fmt::format("[\n{0}  {1}\n{0}]", indent, join_each(items, ",\n  " + indent, format));
 }
 
 std::string format_input(const NetworkInput& input) {
@@ -68,7 +60,7 @@ std::string format_input(const NetworkInput& input) {
 }
 
 std::string format_couplings(const std::vector<Coupling>& couplings) {
-  return join_formatted(couplings, ",\n           ", [](const Coupling& coupling) {
+  return join_each(couplings, ",\n           ", [](const Coupling& coupling) {
     return json_of(coupling.source) + ": " + json_of(coupling.matrix.rows());
   });
 }

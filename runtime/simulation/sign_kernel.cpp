@@ -6,7 +6,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "runtime/simulation/mask_bits-inl.hpp"
+#include "runtime/grid/lanes-inl.hpp"
 #include "runtime/simulation/sign_layer.hpp"
 #include "runtime/support/vector_set.hpp"
 
@@ -18,6 +18,14 @@ using Word = BitPlane::Word;
 using SumTag = hn::CappedTag<std::int32_t, 16>;
 constexpr int word_bits = BitPlane::word_bits;
 constexpr int sum_lanes = hn::MaxLanes(SumTag());
+
+HWY_INLINE hn::Vec<SumTag> add_where(hn::Mask<SumTag> mask, hn::Vec<SumTag> sums, hn::Vec<SumTag> gains) {
+#if HWY_TARGET <= HWY_AVX3  // One instruction there; elsewhere a blend is slower than a logical and.
+  return hn::IfThenElse(mask, hn::Add(sums, gains), sums);
+#else
+  return hn::Add(sums, hn::IfThenElseZero(mask, gains));
+#endif
+}
 
 class WordSums {
  public:
@@ -34,7 +42,7 @@ class WordSums {
     const auto gains = hn::Set(SumTag(), gain);
 #pragma GCC unroll 16
     for (int i = 0; i < vectors; ++i) {
-      sums_[i] = add_where(SumTag(), mask_from_bits(SumTag(), cells >> (i * sum_lanes)), sums_[i], gains);
+      sums_[i] = add_where(mask_from_bits(SumTag(), cells >> (i * sum_lanes)), sums_[i], gains);
     }
   }
 

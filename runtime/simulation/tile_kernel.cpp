@@ -5,7 +5,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "runtime/simulation/mask_bits-inl.hpp"
+#include "runtime/grid/lanes-inl.hpp"
 #include "runtime/support/vector_set.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -88,6 +88,7 @@ void write_files(const std::vector<OutputFile>& files) {
   std::vector<Draft> drafts(files.size());
   for (std::size_t i = 0; i < files.size(); ++i) {
     std::error_code error;
+    if (files[i].path.empty()) throw InputError("cannot write a file with no name");
     const fs::file_status old = fs::status(files[i].path, error);
     if (fs::exists(old) && !fs::is_regular_file(old)) {  // A device or a pipe must not be replaced.
       write_bytes(files[i], files[i].path, "wb");

@@ -15,8 +15,11 @@ namespace {
 constexpr double least_job = 100'000;  // Nanoseconds.
 
 void run_in_parallel(int count, std::size_t grain, const std::function<void(int, int)>& body) {
-  tbb::parallel_for(tbb::blocked_range<int>(0, count, grain),
-                    [&](const tbb::blocked_range<int>& range) { body(range.begin(), range.end()); });
+  // Otherwise an exception in an outer loop would cut this one short, and its caller would not know.
+  tbb::task_group_context own(tbb::task_group_context::isolated);
+  tbb::parallel_for(
+      tbb::blocked_range<int>(0, count, grain),
+      [&](const tbb::blocked_range<int>& range) { body(range.begin(), range.end()); }, own);
 }
 
 #else  // For ThreadSanitizer, which cannot see how oneTBB hands work over. It should meet small jobs too.

@@ -17,6 +17,19 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// Each of `items` as `format` writes it, parted by `separator`.
+template <typename Items, typename Format>
+std::string join_each(const Items& items, std::string_view separator, Format format) {
+  std::string text;
+  bool first = true;
+  for (const auto& item : items) {
+    if (!first) text += separator;
+    text += format(item);
+    first = false;
+  }
+  return text;
+}
+
 /// "1 layer", "2 layers".
 std::string counted(std::int64_t count, std::string_view noun);
 

@@ -9,25 +9,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "runtime/grid/lanes-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace cellc::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-/// At most 16 lanes, so that a whole number of vectors fills a word of bits.
-template <typename Number>
-using Wide = hn::CappedTag<Number, 16>;
-template <typename Number>
-using Single = hn::CappedTag<Number, 1>;
-
-/// Calls `step(tag, x)` for whole vectors from `x` on, and then for each cell that is left.
-template <typename Number, typename Step>
-HWY_INLINE void along_row(int x, int width, Step step) {
-  const int lanes = static_cast<int>(hn::Lanes(Wide<Number>()));
-  for (; x + lanes <= width; x += lanes) step(Wide<Number>(), x);
-  for (; x < width; ++x) step(Single<Number>(), x);
-}
 
 template <typename Tag>
 HWY_INLINE hn::Vec<Tag> load_floats(Tag tag, const float* values) {
@@ -40,7 +26,7 @@ HWY_INLINE hn::Vec<Tag> load_floats(Tag tag, const float* values) {
 
 template <typename Level>
 void expand_any_levels(const Level* levels, int width, int maximum, int slope, float* states) {
-  along_row<float>(0, width, [&](auto tag, int x) HWY_ATTR {
+  for_each_vector<float>(width, [&](auto tag, std::size_t x) HWY_ATTR {
     using Tag = decltype(tag);
     const auto whole =
         hn::PromoteTo(hn::Rebind<std::int32_t, Tag>(), hn::LoadU(hn::Rebind<Level, Tag>(), levels + x));
@@ -52,7 +38,7 @@ void expand_any_levels(const Level* levels, int width, int maximum, int slope, f
 // A fused multiply-add would round differently from processors that have none.
 template <typename Number>
 void combine(const float* const* rows, std::span<const Number> weights, int width, Number* sums) {
-  const Wide<Number> wide;
+  const WordTag<Number> wide;
   const int lanes = static_cast<int>(hn::Lanes(wide));
   int start = 0;
   for (; start + 4 * lanes <= width; start += 4 * lanes) {
@@ -70,63 +56,26 @@ void combine(const float* const* rows, std::span<const Number> weights, int widt
     hn::StoreU(c, wide, sums + start + 2 * lanes);
     hn::StoreU(d, wide, sums + start + 3 * lanes);
   }
-  const auto one_vector = [&](auto tag, int x) HWY_ATTR {
+  const auto one_vector = [&](auto tag, std::size_t x) HWY_ATTR {
     auto sum = hn::Zero(tag);
     for (std::size_t k = 0; k < weights.size(); ++k) {
       sum = hn::Add(sum, hn::Mul(hn::Set(tag, weights[k]), load_floats(tag, rows[k] + x)));
     }
     hn::StoreU(sum, tag, sums + x);
   };
-  if (width < lanes) return along_row<Number>(0, width, one_vector);
+  if (width < lanes) return for_each_vector<Number>(width, one_vector);
   // The last vector overlaps the one before.
   for (; start < width; start += lanes) one_vector(wide, std::min(start, width - lanes));
 }
 
 template <typename Number>
 void pack(const Number* sums, int width, Number floor, std::uint64_t* words) {
-  for (int start = 0; start < width; start += 64) {
-    std::uint64_t word = 0;
-    along_row<Number>(0, std::min(64, width - start), [&](auto tag, int x) HWY_ATTR {
-      std::uint8_t bytes[8] = {};
-      hn::StoreMaskBits(tag, hn::Ge(hn::LoadU(tag, sums + start + x), hn::Set(tag, floor)), bytes);
-      word |= (std::uint64_t{bytes[0]} | std::uint64_t{bytes[1]} << 8U) << x;
-    });
-    words[start / 64] = word;
-  }
+  row_to_bits(sums, width, words,
+              [floor](auto tag, auto values) HWY_ATTR { return hn::Ge(values, hn::Set(tag, floor)); });
 }
 
 void expand_words(const std::uint64_t* words, int width, float off, float* states) {
-  along_row<float>(0, width, [&](auto tag, int x) HWY_ATTR {
-    const hn::RebindToUnsigned<decltype(tag)> bits;
-    const auto word = hn::Set(bits, static_cast<std::uint32_t>(words[x / 64] >> (x % 64)));
-    const auto on = hn::TestBit(word, hn::Shl(hn::Set(bits, 1), hn::Iota(bits, 0)));
-    hn::StoreU(hn::IfThenElse(hn::RebindMask(tag, on), hn::Set(tag, 1.0F), hn::Set(tag, off)), tag,
-               states + x);
-  });
-}
-
-void expand_bytes(const std::uint8_t* levels, int width, int maximum, int slope, float* states) {
-  expand_any_levels(levels, width, maximum, slope, states);
-}
-
-void expand_shorts(const std::uint16_t* levels, int width, int maximum, int slope, float* states) {
-  expand_any_levels(levels, width, maximum, slope, states);
-}
-
-void combine_floats(const float* const* rows, std::span<const float> weights, int width, float* sums) {
-  combine(rows, weights, width, sums);
-}
-
-void combine_doubles(const float* const* rows, std::span<const double> weights, int width, double* sums) {
-  combine(rows, weights, width, sums);
-}
-
-void pack_floats(const float* sums, int width, float floor, std::uint64_t* words) {
-  pack(sums, width, floor, words);
-}
-
-void pack_doubles(const double* sums, int width, double floor, std::uint64_t* words) {
-  pack(sums, width, floor, words);
+  row_from_bits(words, width, off, 1.0F, states);
 }
 
 }  // namespace
@@ -141,27 +90,27 @@ void expand_bits(const std::uint64_t* words, int width, float off, float* states
 }
 
 void expand_levels(const std::uint8_t* levels, int width, int maximum, int slope, float* states) {
-  CELLC_DISPATCH(expand_bytes)(levels, width, maximum, slope, states);
+  CELLC_DISPATCH(expand_any_levels<std::uint8_t>)(levels, width, maximum, slope, states);
 }
 
 void expand_levels(const std::uint16_t* levels, int width, int maximum, int slope, float* states) {
-  CELLC_DISPATCH(expand_shorts)(levels, width, maximum, slope, states);
+  CELLC_DISPATCH(expand_any_levels<std::uint16_t>)(levels, width, maximum, slope, states);
 }
 
 void combine_rows(const float* const* rows, std::span<const float> weights, int width, float* sums) {
-  CELLC_DISPATCH(combine_floats)(rows, weights, width, sums);
+  CELLC_DISPATCH(combine<float>)(rows, weights, width, sums);
 }
 
 void combine_rows(const float* const* rows, std::span<const double> weights, int width, double* sums) {
-  CELLC_DISPATCH(combine_doubles)(rows, weights, width, sums);
+  CELLC_DISPATCH(combine<double>)(rows, weights, width, sums);
 }
 
 void pack_at_least(const float* sums, int width, float floor, std::uint64_t* words) {
-  CELLC_DISPATCH(pack_floats)(sums, width, floor, words);
+  CELLC_DISPATCH(pack<float>)(sums, width, floor, words);
 }
 
 void pack_at_least(const double* sums, int width, double floor, std::uint64_t* words) {
-  CELLC_DISPATCH(pack_doubles)(sums, width, floor, words);
+  CELLC_DISPATCH(pack<double>)(sums, width, floor, words);
 }
 
 }  // namespace cellc

@@ -29,6 +29,7 @@ TEST_CASE("a failed write leaves every old file, and nothing else") {
                    write_files({{folder / "a", "1"}, {folder / "./a", "2"}});
                  }),
                  "two outputs");
+  CHECK_CONTAINS(message_of<InputError>([] { write_file("", "1"); }), "no name");
   CHECK(read_file(folder / "a") == "old");
   CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
 }
