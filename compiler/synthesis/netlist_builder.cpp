@@ -13,16 +13,6 @@ namespace {
 
 constexpr int deepest_search_for_a_trend = 16;
 
-int widest_read(const PlaneGraph& graph) {
-  int radius = 0;
-  for (const Node& node : graph.nodes) {
-    if (const auto* local = std::get_if<node::Local>(&node.operation)) {
-      for (const Tap& tap : local->taps) radius = std::max(radius, tap.offset.radius());
-    }
-  }
-  return radius;
-}
-
 /// Whether a hand-written layer can rest only at +-1, so that gates may read it as it is.
 bool always_saturates(const Network& block, const Layer& layer) {
   const double gain = layer.self_weight() * layer.resistance;

@@ -16,16 +16,6 @@ using prover::Subject;
 
 constexpr std::int64_t most_passes_to_unroll = 16;
 
-int widest_read(const PlaneGraph& graph) {
-  int radius = 0;
-  for (const Node& node : graph.nodes) {
-    if (const auto* local = std::get_if<node::Local>(&node.operation)) {
-      for (const Tap& tap : local->taps) radius = std::max(radius, tap.offset.radius());
-    }
-  }
-  return radius;
-}
-
 /// An algebra and an evaluator for graphs with the inputs and the boundary of `graph`.
 struct Workshop {
   Workshop(const PlaneGraph& graph, std::int64_t most_unrolled)

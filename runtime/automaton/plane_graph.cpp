@@ -71,6 +71,16 @@ std::vector<PlaneId> operands_of(const Operation& operation) {
   return operands;
 }
 
+int widest_read(const PlaneGraph& graph) {
+  int radius = 0;
+  for (const Node& node : graph.nodes) {
+    if (const auto* local = std::get_if<node::Local>(&node.operation)) {
+      for (const Tap& tap : local->taps) radius = std::max(radius, tap.offset.radius());
+    }
+  }
+  return radius;
+}
+
 Scopes find_scopes(const PlaneGraph& graph) {
   const auto count = static_cast<PlaneId>(graph.nodes.size());
   std::vector<bool> needed(count);

@@ -120,6 +120,9 @@ bool evaluate(const LocalFunction& function, const std::vector<bool>& variables)
 /// The nodes that `operation` names, its own variables included.
 std::vector<PlaneId> operands_of(const Operation& operation);
 
+/// The radius of the farthest tap in `graph`.
+int widest_read(const PlaneGraph& graph);
+
 /// The order of evaluation. Each node that an output needs belongs to the innermost `Loop` or `FixedPoint`
 /// whose variables it depends on, or else to the top. So what a loop does not change is worked out before it.
 struct Scopes {
