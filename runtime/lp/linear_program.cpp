@@ -121,12 +121,6 @@ int LinearProgram::add_row(std::span<const std::int64_t> coefficients, std::int6
   return problem_.height() - 1;
 }
 
-void LinearProgram::set_floor(int row, std::int64_t floor) {
-  require_exact_in_double(floor);
-  problem_.floors.at(row) = floor;
-  simplex_->set_floor(row, floor);
-}
-
 void LinearProgram::set_column(int index, const Column& column) {
   require_valid(column);
   const bool needs_new_variable =
@@ -229,10 +223,6 @@ std::optional<std::vector<std::int64_t>> LinearProgram::integer_point(int max_no
     if (!enter_violated_rows(*found) && !enter_rows(violated)) break;
   }
   return std::nullopt;
-}
-
-std::int64_t LinearProgram::pivots() const {
-  return simplex_->pivots();
 }
 
 }  // namespace cellc::lp

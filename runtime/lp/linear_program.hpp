@@ -46,7 +46,6 @@ class LinearProgram {
 
   /// Asks for `coefficients . x >= floor`, and gives the row's number, counted from 0.
   int add_row(std::span<const std::int64_t> coefficients, std::int64_t floor);
-  void set_floor(int row, std::int64_t floor);
   void set_column(int index, const Column& column);
   const Problem& problem() const { return problem_; }
 
@@ -59,9 +58,6 @@ class LinearProgram {
   /// The cheapest integer point that branch and bound meets in about `max_nodes` nodes. It has been checked
   /// against every row and bound. Nothing means that none was met, not that none exists.
   std::optional<std::vector<std::int64_t>> integer_point(int max_nodes);
-
-  /// Simplex steps so far: a measure of effort that is the same on every machine.
-  std::int64_t pivots() const;
 
  private:
   bool enter_violated_rows(std::span<const double> point);

@@ -83,14 +83,10 @@ void Simplex::enter(const Problem& problem, int row) {
   const int place = glp_add_rows(glpk_, 1);
   glp_set_mat_row(glpk_, place, static_cast<int>(indices.size()) - 1, indices.data(), values.data());
   glp_set_rii(glpk_, place, std::ldexp(1.0, -std::ilogb(largest)));
+  glp_set_row_bnds(glpk_, place, GLP_LO, static_cast<double>(problem.floors[row]), 0);
   places_.resize(problem.height());
   places_[row] = place;
   entered_.push_back(row);
-  set_floor(row, problem.floors[row]);
-}
-
-void Simplex::set_floor(int row, std::int64_t floor) {
-  if (has(row)) glp_set_row_bnds(glpk_, places_[row], GLP_LO, static_cast<double>(floor), 0);
 }
 
 Simplex::Status Simplex::run(bool exactly, int method) {
@@ -179,10 +175,6 @@ std::optional<std::vector<double>> Simplex::integer_point(int& nodes) {
   if ((outcome != 0 && outcome != GLP_ESTOP) || (status != GLP_OPT && status != GLP_FEAS))
     return std::nullopt;
   return gather(glp_mip_col_val);
-}
-
-std::int64_t Simplex::pivots() const {
-  return glp_get_it_cnt(glpk_);
 }
 
 }  // namespace cellc::lp

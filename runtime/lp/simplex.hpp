@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "runtime/lp/problem.hpp"
@@ -39,7 +38,6 @@ class Simplex {
 
   void enter(const Problem& problem, int row);
   bool has(int row) const { return row < static_cast<int>(places_.size()) && places_[row] != 0; }
-  void set_floor(int row, std::int64_t floor);
   /// The column's magnitude may have a cost only if it had one at the start.
   void set_column(int index, const Column& column);
 
@@ -53,8 +51,6 @@ class Simplex {
   Basis basis() const;
   /// Branch and bound. It takes the nodes that it uses from `nodes`.
   std::optional<std::vector<double>> integer_point(int& nodes);
-
-  std::int64_t pivots() const;
 
  private:
   /// GLPK's variable for a column, or for the negative part of a column whose magnitude has a cost.

@@ -103,10 +103,12 @@ TEST_CASE("no rows, empty rows and no least cost") {
   CHECK(std::holds_alternative<Unbounded>(program.solve()));
   program.set_column(0, {.magnitude_cost = 1, .low = 2});
   CHECK(std::get<Optimum>(program.solve()).cost == 2);
-  const int row = program.add_row(Integers{0}, 1);
-  CHECK(std::get<Infeasible>(program.solve()).rows.size() == 1);
-  program.set_floor(row, 0);
+  program.add_row(Integers{0}, 0);
   CHECK(std::get<Optimum>(program.solve()).cost == 2);
+  const int impossible = program.add_row(Integers{0}, 1);
+  const Infeasible certificate = std::get<Infeasible>(program.solve());
+  REQUIRE(certificate.rows.size() == 1);
+  CHECK(certificate.rows.front().row == impossible);
 }
 
 TEST_CASE("rows added in rounds agree with a search of all vertices") {
