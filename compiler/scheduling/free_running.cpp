@@ -6,15 +6,15 @@
 
 #include "compiler/scheduling/cascade.hpp"
 #include "compiler/scheduling/self_timed_loop.hpp"
+#include "compiler/synthesis/refusal.hpp"
 #include "runtime/network/analysis.hpp"
 
 namespace cellc {
 namespace {
 
 [[noreturn]] void refuse_free_running(const SourceSpan& span, const std::string& reason) {
-  const std::string place = span.file ? fmt::format("{}:{}: ", span.file->name, span.line()) : "";
-  throw Refusal(
-      fmt::format("{}no free-running network: {}; --target staged has a controller for that", place, reason));
+  synthesis::refuse(
+      span, fmt::format("no free-running network: {}; --target staged has a controller for that", reason));
 }
 
 /// One counter paces everything, so all else must be gates that settle within one of its cycles.
@@ -43,24 +43,9 @@ void require_one_local_loop(const PlaneGraph& graph) {
 }
 
 void require_chip_limits(const Layer& layer, const CompileOptions& options) {
-  const auto refuse = [&](std::string_view what, double reached) {
-    throw Refusal(
-        fmt::format("no free-running network within the limits: the best has {} {:.3g} in layer '{}'", what,
-                    reached, layer.name));
-  };
-  double weight = 0;
-  int reads = static_cast<int>(layer.control.size());
-  for (const Coupling& coupling : layer.feedback) reads += coupling.source != layer.name ? 1 : 0;
-  for (const auto* couplings : {&layer.feedback, &layer.control}) {
-    for (const Coupling& coupling : *couplings) {
-      for (const Weight& each : coupling.matrix.weights()) weight = std::max(weight, std::abs(each.value));
-    }
-  }
-  const double reached = robustness(layer, noted_margin(layer).value());
-  if (reached < options.min_robustness) refuse("a robustness of", reached);
-  if (options.max_weight && weight > *options.max_weight) refuse("a weight of", weight);
-  if (options.max_radius && layer.radius() > *options.max_radius) refuse("a radius of", layer.radius());
-  if (options.max_reads && reads > *options.max_reads) refuse("a count of reads of", reads);
+  synthesis::Demands demands = synthesis::demands_of(layer);
+  demands.robustness = robustness(layer, noted_margin(layer).value());
+  synthesis::require_limits(demands, options, {}, "the free-running layer '" + layer.name + "'");
 }
 
 }  // namespace

@@ -17,6 +17,18 @@ Demands demands_of(const std::vector<WiredGate>& gates) {
   return worst;
 }
 
+Demands demands_of(const Layer& layer) {
+  Demands demands{.radius = layer.radius()};
+  for (const auto* couplings : {&layer.feedback, &layer.control}) {
+    for (const Coupling& coupling : *couplings) {
+      demands.reads += coupling.source == layer.name ? 0 : 1;
+      for (const Weight& weight : coupling.matrix.weights())
+        demands.weight = std::max(demands.weight, std::abs(weight.value));
+    }
+  }
+  return demands;
+}
+
 void require_limits(const Demands& best, const CompileOptions& options, const SourceSpan& span,
                     const std::string& what) {
   std::vector<std::string> faults;

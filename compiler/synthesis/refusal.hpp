@@ -4,6 +4,7 @@
 
 #include "compiler/synthesis/circuit.hpp"
 #include "compiler/synthesis/options.hpp"
+#include "runtime/network/network.hpp"
 
 namespace cellc::synthesis {
 
@@ -16,6 +17,8 @@ struct Demands {
 };
 
 Demands demands_of(const std::vector<WiredGate>& gates);
+/// Without its robustness, which the templates alone do not tell.
+Demands demands_of(const Layer& layer);
 
 /// Throws a `Refusal` that sets each figure beside its limit, if any is past it. `what` is as in "'holes'".
 void require_limits(const Demands& best, const CompileOptions& options, const SourceSpan& span,

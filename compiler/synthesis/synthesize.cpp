@@ -10,19 +10,7 @@
 namespace cellc::synthesis {
 namespace {
 
-/// Its robustness is the user's own affair.
-Demands demands_of(const Layer& layer) {
-  Demands demands{.radius = layer.radius()};
-  for (const auto* couplings : {&layer.feedback, &layer.control}) {
-    for (const Coupling& coupling : *couplings) {
-      demands.reads += coupling.source == layer.name ? 0 : 1;
-      for (const Weight& weight : coupling.matrix.weights())
-        demands.weight = std::max(demands.weight, std::abs(weight.value));
-    }
-  }
-  return demands;
-}
-
+/// A hand-written layer's robustness is the user's own affair.
 void require_hand_written_limits(const Rule& rule, const CompileOptions& options) {
   for (const Node& node : rule.graph.nodes) {
     const auto* external = std::get_if<node::External>(&node.operation);

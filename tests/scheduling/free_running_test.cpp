@@ -115,5 +115,12 @@ TEST_CASE("what needs a controller is refused with the reason") {
                  "give --max-size WxH");
 }
 
+TEST_CASE("the latches and the counter are held to a chip's limits too") {
+  const Program program = program_from_text({"r.ca", "input a\nrepeat 3 { a = a xor a.n }\noutput a"});
+  CHECK(message_of<Refusal>([&] { compile(program, {.target = Target::free_running, .max_reads = 2}); }) ==
+        "no network was found within the limits: the best for the free-running layer 'a_state' has a layer "
+        "that reads 3 planes (--max-reads 2)");
+}
+
 }  // namespace
 }  // namespace cellc
