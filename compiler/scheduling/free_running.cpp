@@ -42,6 +42,19 @@ void require_one_local_loop(const PlaneGraph& graph) {
   }
 }
 
+/// Synthesis can make a loop that the rule does not have, and so that `require_one_local_loop` did not see.
+void require_only_gates_beside_loop(const PlaneGraph& graph, const Network& staged, std::ptrdiff_t loops) {
+  const std::string cause = "a fixed point that fits no propagation layer is a loop, and ";
+  for (const Node& node : graph.nodes) {
+    if (!std::holds_alternative<node::External>(node.operation)) continue;
+    refuse_free_running(node.span,
+                        cause + "a hand-written layer beside it takes a time that no cell can know");
+  }
+  const auto propagates = [](const LayerClass& layer) { return layer.propagation; };
+  if (loops > 1 || std::ranges::any_of(classify_layers(staged), propagates))
+    refuse_free_running({}, cause + "other propagation stands beside it");
+}
+
 void require_chip_limits(const Layer& layer, const CompileOptions& options) {
   synthesis::Demands demands = synthesis::demands_of(layer);
   demands.robustness = robustness(layer, noted_margin(layer).value());
@@ -58,11 +71,7 @@ Network free_running(const Rule& rule, Network staged, const CompileOptions& opt
            std::holds_alternative<step::UntilStable>(step->action);
   });
   if (loops == 0) return cascade(std::move(staged), options.max_size);
-  const auto propagates = [](const LayerClass& layer) { return layer.propagation; };
-  if (loops > 1 || std::ranges::any_of(classify_layers(staged), propagates)) {
-    refuse_free_running(
-        {}, "a fixed point that fits no propagation layer is a loop, and other propagation stands beside it");
-  }
+  require_only_gates_beside_loop(rule.graph, staged, loops);
   Network network = self_timed_loop(std::move(staged));
   for (const Layer& layer : network.layers) require_chip_limits(layer, options);
   return network;

@@ -115,6 +115,23 @@ TEST_CASE("what needs a controller is refused with the reason") {
                  "give --max-size WxH");
 }
 
+TEST_CASE("a fixed point that becomes a loop runs free only with nothing but gates beside it") {
+  const auto beside_loop = [](const std::string& other) {
+    return program_from_text(
+        {"r.ca", "input a\ngrow p = a or (p.s xor p.e).n or (p.s and p.e).n\n" + other + "\noutput p, q"});
+  };
+  const auto refusal = [&](const std::string& other) {
+    return message_of<Refusal>([&] { without_controller(beside_loop(other), Size{8, 8}); });
+  };
+  const Program gates = beside_loop("q = p xor a");
+  check_like_automaton(gates, without_controller(gates), {plane_from_text("...#/..../....")});
+  const std::string cause =
+      "no free-running network: a fixed point that fits no propagation layer is a loop, and ";
+  CHECK_CONTAINS(refusal("layer q { A = 2; B(a) = 3 }"),
+                 "r.ca:3: " + cause + "a hand-written layer beside it");
+  CHECK_CONTAINS(refusal("q = propagate(from: a, along: {e})"), cause + "other propagation stands beside it");
+}
+
 TEST_CASE("the latches and the counter are held to a chip's limits too") {
   const Program program = program_from_text({"r.ca", "input a\nrepeat 3 { a = a xor a.n }\noutput a"});
   CHECK(message_of<Refusal>([&] { compile(program, {.target = Target::free_running, .max_reads = 2}); }) ==
