@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "compiler/scheduling/cascade.hpp"
+#include "compiler/scheduling/cascaded_propagation.hpp"
 #include "compiler/scheduling/self_timed_loop.hpp"
 #include "compiler/synthesis/refusal.hpp"
 #include "runtime/network/analysis.hpp"
@@ -70,7 +70,7 @@ Network free_running(const Rule& rule, Network staged, const CompileOptions& opt
     return std::holds_alternative<step::Repeat>(step->action) ||
            std::holds_alternative<step::UntilStable>(step->action);
   });
-  if (loops == 0) return cascade(std::move(staged), options.max_size);
+  if (loops == 0) return cascaded_propagation(std::move(staged), options.max_size);
   require_only_gates_beside_loop(rule.graph, staged, loops);
   Network network = self_timed_loop(std::move(staged));
   for (const Layer& layer : network.layers) require_chip_limits(layer, options);

@@ -3,13 +3,13 @@
 // everything upstream has settled. Until then its outputs do not move at all, so the wait is exact, not a
 // matter of degree.
 
-#include "compiler/scheduling/cascade.hpp"
+#include "compiler/scheduling/cascaded_propagation.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
-#include <set>
 
 #include "runtime/network/analysis.hpp"
 #include "runtime/network/wiring.hpp"
@@ -31,9 +31,9 @@ double round_capacitance(double least) {
   return std::max(1.0, std::ceil(least / unit)) * unit;
 }
 
-class Cascade {
+class CascadedPropagation {
  public:
-  Cascade(Network& network, std::optional<Size> max_size)
+  CascadedPropagation(Network& network, std::optional<Size> max_size)
       : network_(network),
         wiring_(network),
         classes_(classify_layers(network)),
@@ -159,8 +159,8 @@ class Cascade {
 
 }  // namespace
 
-Network cascade(Network staged, std::optional<Size> max_size) {
-  Cascade(staged, max_size).run();
+Network cascaded_propagation(Network staged, std::optional<Size> max_size) {
+  CascadedPropagation(staged, max_size).run();
   return staged;
 }
 
