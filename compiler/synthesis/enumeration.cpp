@@ -40,27 +40,35 @@ std::vector<std::int64_t> thresholds_of(const Weights& weights, const PartialFun
 class WitnessFilter {
  public:
   explicit WitnessFilter(const PartialFunction& function)
-      : function_(function), witnesses_(find_small_witnesses(function)) {}
+      : function_(function), small_(find_small_witnesses(function)) {}
 
   void add(InseparableWitness witness) { learnt_.push_back(std::move(witness)); }
 
-  /// A gate with these weights breaks every small witness just if its threshold is above `low` and at most
-  /// `high`.
+  /// The thresholds above `low` and at most `high`.
   struct Window {
     std::int64_t low = std::numeric_limits<std::int64_t>::min();
     std::int64_t high = std::numeric_limits<std::int64_t>::max();
   };
 
+  /// A gate with these weights and a threshold in the window breaks every small witness. With any other
+  /// threshold it leaves some witness whole.
   std::optional<Window> window(const Weights& weights) {
     Window common;
-    for (std::size_t i = 0; i < witnesses_.size(); ++i) {
-      const Window one = window_of_pairs(witnesses_[i], weights);
-      common = {std::max(common.low, one.low), std::min(common.high, one.high)};
-      if (common.low < common.high) continue;
-      std::swap(witnesses_[i], witnesses_[i / 2]);  // The sharpest drift to the front.
-      return std::nullopt;
-    }
-    return common;
+    const auto narrow = [&](std::vector<InseparableWitness>& witnesses, auto window_of) {
+      for (std::size_t i = 0; i < witnesses.size(); ++i) {
+        const Window one = window_of(witnesses[i]);
+        common = {std::max(common.low, one.low), std::min(common.high, one.high)};
+        if (common.low < common.high) continue;
+        std::swap(witnesses[i], witnesses[i / 2]);  // The sharpest drift to the front.
+        return false;
+      }
+      return true;
+    };
+    const bool is_open =
+        narrow(small_,
+               [&](const InseparableWitness& witness) { return window_of_pairs(witness, weights); }) &&
+        narrow(learnt_, [&](const InseparableWitness& witness) { return window_around(witness, weights); });
+    return is_open ? std::optional(common) : std::nullopt;
   }
 
   /// For a gate within its window.
@@ -92,9 +100,28 @@ class WitnessFilter {
     return high_on > high_off ? Window{high_off, high_on} : Window{low_off, low_on};
   }
 
+  /// The narrowest window that holds all the thresholds which break a witness of any size.
+  Window window_around(const InseparableWitness& witness, const Weights& weights) {
+    sums_.clear();
+    for (const WitnessRow& entry : witness)
+      sums_.emplace_back(weighted_sum(weights, function_.row(entry.row)), signed_times(entry));
+    std::sort(sums_.rbegin(), sums_.rend());
+    std::optional<Window> around;
+    std::int64_t balance = 0;
+    // With all its rows on, a witness is in balance.
+    for (std::size_t i = 0; i + 1 < sums_.size(); ++i) {
+      balance += sums_[i].second;
+      if (balance > 0 && sums_[i + 1].first < sums_[i].first)
+        around = Window{sums_[i + 1].first, around ? around->high : sums_[i].first};
+    }
+    return around.value_or(Window{0, 0});
+  }
+
   const PartialFunction& function_;
-  std::vector<InseparableWitness> witnesses_;
+  std::vector<InseparableWitness> small_;
   std::vector<InseparableWitness> learnt_;  ///< From the LP, and of any size.
+  /// Room for `window_around`: each row's sum and signed times.
+  std::vector<std::pair<std::int64_t, std::int64_t>> sums_;
 };
 
 /// A bit for each row.
