@@ -6,66 +6,33 @@
 #include "compiler/synthesis/relaying.hpp"
 
 #include <algorithm>
-#include <set>
+
+#include "compiler/synthesis/shape_factoring.hpp"
 
 namespace cellc::synthesis {
 namespace {
-
-using Shape = std::set<Offset>;
 
 /// The multiple of `radius`, nearest to zero, from which `distance` is at most `radius` further on.
 int last_relay(int distance, int radius) {
   return (distance - std::clamp(distance, -1, 1)) / radius * radius;
 }
 
-bool keeps_going(Offset first, Offset second) {
-  return first.dx * second.dx >= 0 && first.dy * second.dy >= 0;
-}
-
-/// A square, a diamond, a row and a column. With each cell they hold those between it and the centre.
-std::vector<Shape> step_shapes(int radius) {
-  std::vector<Shape> shapes(4);
-  for (int dy = -radius; dy <= radius; ++dy) {
-    for (int dx = -radius; dx <= radius; ++dx) {
-      shapes[0].insert({dx, dy});
-      if (std::abs(dx) + std::abs(dy) <= radius) shapes[1].insert({dx, dy});
-      if (dy == 0) shapes[2].insert({dx, dy});
-      if (dx == 0) shapes[3].insert({dx, dy});
-    }
-  }
-  return shapes;
-}
-
-/// A shape as a copy of `core` at each of `steps`, and some cells more.
-struct Factoring {
-  Shape steps;
-  Shape core;
-  Shape rest;
-};
-
-std::optional<Factoring> factor_by(const Shape& whole, const Shape& steps) {
-  Factoring parts{steps, {}, whole};
-  for (const Offset cell : whole) {
-    if (std::all_of(steps.begin(), steps.end(), [&](Offset step) { return whole.contains(cell + step); }))
-      parts.core.insert(cell);
-  }
-  for (const Offset step : steps) {
-    // A step off the grid gives the edge value, so some cell of the whole must truly lie further out.
-    bool goes_on = false;
-    for (const Offset cell : parts.core) {
-      if (!keeps_going(step, cell)) continue;
-      goes_on = true;
-      parts.rest.erase(cell + step);
-    }
-    if (!goes_on) return std::nullopt;
-  }
-  return parts;
-}
-
 LinearForm cells_of(NetId plane, const Shape& shape) {
   LinearForm form;
   for (const Offset offset : shape) form.push_back({{plane, offset}});
   return form;
+}
+
+/// The one that leaves the fewest cells over, if it gathers any that lie beyond `radius`.
+std::optional<Factoring> best_factoring(const Shape& whole, int radius) {
+  const std::vector<Factoring> all = factorings_of(whole, radius);
+  const auto best =
+      std::ranges::min_element(all, {}, [](const Factoring& parts) { return parts.rest.size(); });
+  const auto far_cells = [&](const Shape& shape) {
+    return std::ranges::count_if(shape, [&](Offset cell) { return cell.radius() > radius; });
+  };
+  if (best == all.end() || far_cells(best->rest) == far_cells(whole)) return std::nullopt;
+  return *best;
 }
 
 /// The formula with a tally's far cells of one plane gathered by one net, if it only asks for any or all of
@@ -90,18 +57,8 @@ std::optional<Formula> with_gathered(const Formula& formula, std::size_t index, 
       terms.push_back(term);
     }
   }
-  std::optional<Factoring> best;
-  for (const Shape& steps : step_shapes(netlist.max_radius)) {
-    std::optional<Factoring> parts = factor_by(whole, steps);
-    if (parts && (!best || parts->rest.size() < best->rest.size())) best = std::move(parts);
-  }
-  if (!best || std::count_if(best->rest.begin(), best->rest.end(), [&](Offset o) {
-                 return is_far({{plane, o}});
-               }) == std::count_if(whole.begin(), whole.end(), [&](Offset o) {
-                 return is_far({{plane, o}});
-               })) {
-    return std::nullopt;
-  }
+  const std::optional<Factoring> best = best_factoring(whole, netlist.max_radius);
+  if (!best) return std::nullopt;
 
   const bool is_any = above_least == (far->weight > 0);
   const NetId core =

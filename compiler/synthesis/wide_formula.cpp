@@ -10,6 +10,8 @@
 #include <set>
 #include <utility>
 
+#include "compiler/synthesis/shape_factoring.hpp"
+
 namespace cellc::synthesis {
 namespace {
 
@@ -35,22 +37,6 @@ std::vector<Formula> raising_literals(const LinearForm& form) {
   return literals;
 }
 
-/// Offsets which, with one further step in `round`, reach exactly `cells`. Each cell must be reached without
-/// turning back, since such a path leaves the grid only if its end does.
-std::optional<std::set<Offset>> core_of(const std::set<Offset>& cells, const std::vector<Offset>& round) {
-  std::set<Offset> core;
-  std::set<Offset> reached;
-  for (const Offset cell : cells) {
-    if (!std::all_of(round.begin(), round.end(), [&](Offset step) { return cells.contains(cell + step); }))
-      continue;
-    core.insert(cell);
-    for (const Offset step : round) {
-      if (cell.dx * step.dx >= 0 && cell.dy * step.dy >= 0) reached.insert(cell + step);
-    }
-  }
-  return core.contains({}) && reached == cells ? std::optional(core) : std::nullopt;
-}
-
 /// Fewer literals, of which any are on, or all, just where that holds for the literals that raise `form`.
 std::optional<std::vector<Formula>> in_rounds(const LinearForm& form, bool all, ChainBuilder& chains) {
   const auto joined = [&](const LinearForm& part) {
@@ -58,24 +44,17 @@ std::optional<std::vector<Formula>> in_rounds(const LinearForm& form, bool all, 
     return chains.literal_for(count_test(raising_literals(part), test));
   };
   const Term first = form.front();
-  std::set<Offset> cells;
+  Shape cells;
   for (const auto& [tap, weight] : form) {
     if (tap.plane == first.tap.plane && weight == first.weight) cells.insert(tap.offset);
   }
-  const std::vector<std::vector<Offset>> rounds{
-      {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, -1}, {1, -1}, {-1, 1}, {1, 1}},
-      {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}},
-      {{0, 0}, {-1, 0}, {1, 0}},
-      {{0, 0}, {0, -1}, {0, 1}}};
   std::vector<Formula> literals;
-  for (const std::vector<Offset>& round : rounds) {
-    const std::optional<std::set<Offset>> core =
-        cells.size() == form.size() ? core_of(cells, round) : std::nullopt;
-    if (!core) continue;
+  for (const Factoring& parts : factorings_of(cells, 1)) {
+    if (cells.size() != form.size() || !parts.rest.empty() || !parts.core.contains({})) continue;
     LinearForm inner;
-    for (const Offset cell : *core) inner.push_back({{first.tap.plane, cell}, first.weight});
+    for (const Offset cell : parts.core) inner.push_back({{first.tap.plane, cell}, first.weight});
     const Formula literal = joined(inner);
-    for (const Offset step : round) literals.push_back(shifted(literal, step));
+    for (const Offset step : parts.steps) literals.push_back(shifted(literal, step));
     return literals;
   }
 
