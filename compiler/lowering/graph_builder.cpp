@@ -200,15 +200,14 @@ Tap GraphBuilder::table(const std::vector<Tap>& taps, const std::function<bool(s
 
 Tap GraphBuilder::test(TapSum sum, std::vector<Range> accepted) {
   simplify(sum);
-  Range possible;
   std::vector<Tap> taps;
   SumTest test;
   for (const auto& [tap, weight] : sum.terms) {
-    (weight < 0 ? possible.low : possible.high) += weight;
     taps.push_back(tap);
     test.weights.push_back(weight);
   }
   for (Range& range : accepted) range = {range.low - sum.constant, range.high - sum.constant};
+  const Range possible = test.possible();
   test.accepted = tidy_ranges(std::move(accepted), possible);
   if (test.accepted.empty() || test.accepted[0] == possible) return constant(!test.accepted.empty());
   if (taps.size() == 1) {

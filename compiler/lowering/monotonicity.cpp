@@ -46,10 +46,8 @@ std::map<PlaneId, Trend> trends_by_build(PlaneId unknown, const std::vector<Plan
   std::map<PlaneId, Trend> trends{{unknown, {.rises = true}}};
   for (const PlaneId plane : cone) {
     const auto& local = std::get<node::Local>(graph.nodes[plane].operation);
-    Range possible;
-    if (const auto* test = std::get_if<SumTest>(&local.function)) {
-      for (const std::int64_t weight : test->weights) (weight < 0 ? possible.low : possible.high) += weight;
-    }
+    const auto* test = std::get_if<SumTest>(&local.function);
+    const Range possible = test != nullptr ? test->possible() : Range{};
     Trend& trend = trends[plane];
     for (std::size_t i = 0; i < local.taps.size(); ++i) {
       const auto read = trends.find(local.taps[i].plane);

@@ -48,20 +48,20 @@ class CircuitPrinter {
 
  private:
   std::string names(const std::vector<SignalId>& signals) const {
-    std::string text;
-    for (const SignalId id : signals) text += (text.empty() ? "" : ", ") + name(id);
-    return text;
+    std::vector<std::string> listed;
+    listed.reserve(signals.size());
+    for (const SignalId id : signals) listed.push_back(name(id));
+    return join(listed, ", ");
   }
 
   std::string loads(const action::Loop& loop, Level action::Carried::*level) const {
     const Overloaded describe{[](bool on) { return std::string(on ? "on" : "off"); },
                               [&](SignalId id) { return name(id); }};
-    std::string text;
-    for (const action::Carried& carried : loop.carried) {
-      text += fmt::format("{}{} <- {}", text.empty() ? "" : ", ", name(carried.state),
-                          std::visit(describe, carried.*level));
-    }
-    return text;
+    std::vector<std::string> listed;
+    listed.reserve(loop.carried.size());
+    for (const action::Carried& carried : loop.carried)
+      listed.push_back(name(carried.state) + " <- " + std::visit(describe, carried.*level));
+    return join(listed, ", ");
   }
 
   std::string equation(SignalId id) const {

@@ -260,9 +260,9 @@ class CircuitBuilder {
   std::vector<Holder> holders_;
   std::set<NetId> loop_starts_;
   std::set<NetId> complemented_;  ///< Fixed points whose layers hold their complements.
-  std::vector<std::vector<Action>> scopes_ =
-      std::vector<std::vector<Action>>(1);  ///< The top, and each loop that is open.
-  std::set<SignalId> wave_;                 ///< The open fixed point's layer, and the gates that it feeds.
+  /// The top, and each loop that is open.
+  std::vector<std::vector<Action>> scopes_ = std::vector<std::vector<Action>>(1);
+  std::set<SignalId> wave_;  ///< The open fixed point's layer, and the gates that it feeds.
   std::vector<SpareGate> spares_;
   int cascades_ = 0;
   bool meets_bounds_ = true;

@@ -22,9 +22,9 @@ Formula over_forms(const Formula& formula, const std::vector<LinearForm>& forms,
 
   // Bisect for the least sum at which the result has changed.
   const bool starts_on = formula.table.front() != 0;
-  std::int64_t low = 0;
-  std::int64_t high = 1;
-  for (const Term& term : forms.front()) (term.weight < 0 ? low : high) += term.weight;
+  const Range possible = range_of(forms.front());
+  std::int64_t low = possible.low;
+  std::int64_t high = possible.high + 1;
   while (low < high) {
     const std::int64_t middle = low + (high - low) / 2;
     if (test({&middle, 1}) != starts_on) {
@@ -108,13 +108,13 @@ Cofactors cofactors_of(const Formula& formula, std::vector<Tap> taps) {
 }
 
 bool implies(const Formula& first, const Formula& second) {
-  constexpr std::size_t most_rows = 1U << 12U;
+  constexpr std::size_t most_rows_compared = 1U << 12U;
   std::vector<LinearForm> forms = forms_of(first);
   for (const Tally& tally : second.tallies) forms.push_back(tally.terms);
   const auto holds = [&](std::span<const std::int64_t> sums) {
     return !first.at(sums) || second.at(sums.subspan(first.tallies.size()));
   };
-  return first == second || tabulate(forms, holds, most_rows) == Formula::constant(true);
+  return first == second || tabulate(forms, holds, most_rows_compared) == Formula::constant(true);
 }
 
 Formula count_test(const std::vector<Formula>& literals, const std::function<bool(std::int64_t)>& test) {

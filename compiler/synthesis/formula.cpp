@@ -141,9 +141,7 @@ Formula Formula::at_least(LinearForm form, std::int64_t threshold) {
   const auto reaches = [&](std::span<const std::int64_t> sum) { return sum[0] >= threshold; };
   if (std::optional<Formula> listed = tabulate({form}, reaches, most_rows)) return std::move(*listed);
   form = tidied(std::move(form));
-  std::int64_t least = 0;
-  std::int64_t greatest = 0;
-  for (const Term& term : form) (term.weight < 0 ? least : greatest) += term.weight;
+  const auto [least, greatest] = range_of(form);
   if (threshold <= least || threshold > greatest) return constant(threshold <= least);
   std::vector<std::int64_t> values{least, threshold - 1, threshold, greatest};
   values.erase(std::unique(values.begin(), values.end()), values.end());

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/synthesis/cofactors.hpp"
 #include "compiler/synthesis/splitting.hpp"
 #include "runtime/network/analysis.hpp"
-#include "runtime/support/overloaded.hpp"
 #include "runtime/support/progress.hpp"
 
 namespace cellc::synthesis {
@@ -25,12 +25,6 @@ bool always_saturates(const Network& block, const Layer& layer) {
   return gain == 1 && reads_only_inputs &&
          std::all_of(layer.control.begin(), layer.control.end(), is_binary) &&
          least_margin(block, layer).value_or(0) > 1e-2;
-}
-
-/// A constant or a literal as a form that is 0 or 1.
-AffineForm form_of(const Formula& read) {
-  if (read.is_constant()) return {{}, read.table.front()};
-  return read.is_negated() ? AffineForm{{{read.tap(), -1}}, 1} : AffineForm{{{read.tap(), 1}}, 0};
 }
 
 class NetlistBuilder {
@@ -105,13 +99,9 @@ class NetlistBuilder {
   }
 
   Formula formula_of(const std::vector<Tap>& taps, const TruthTable& table) const {
-    std::vector<LinearForm> forms;
-    std::vector<std::int64_t> constants;
-    for (const Tap& tap : taps) {
-      AffineForm form = form_of(read(tap));
-      forms.push_back(std::move(form.terms));
-      constants.push_back(form.constant);
-    }
+    std::vector<LinearForm> forms(taps.size());
+    std::vector<std::int64_t> constants(taps.size());
+    for (std::size_t i = 0; i < taps.size(); ++i) add_literal(read(taps[i]), 1, forms[i], constants[i]);
     const auto test = [&](std::span<const std::int64_t> values) {
       std::size_t row = 0;
       for (std::size_t i = 0; i < values.size(); ++i)
@@ -123,11 +113,8 @@ class NetlistBuilder {
 
   Formula formula_of(PlaneId id, const std::vector<Tap>& taps, const SumTest& test) {
     AffineForm sum;
-    for (std::size_t i = 0; i < taps.size(); ++i) {
-      const AffineForm form = form_of(read(taps[i]));
-      sum.constant += test.weights[i] * form.constant;
-      for (const Term& term : form.terms) sum.terms.push_back({term.tap, test.weights[i] * term.weight});
-    }
+    for (std::size_t i = 0; i < taps.size(); ++i)
+      add_literal(read(taps[i]), test.weights[i], sum.terms, sum.constant);
     const auto accepts = [&](std::span<const std::int64_t> values) {
       return test.accepts(values[0] + sum.constant);
     };

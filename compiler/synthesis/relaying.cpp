@@ -67,8 +67,7 @@ std::optional<Formula> with_gathered(const Formula& formula, std::size_t index, 
   for (const LinearForm& cells : {cells_of(core, best->steps), cells_of(plane, best->rest)}) {
     for (const Term& term : cells) terms.push_back({term.tap, far->weight});
   }
-  std::int64_t extreme = 0;
-  for (const Term& term : terms) extreme += (term.weight < 0) == above_least ? term.weight : 0;
+  const std::int64_t extreme = above_least ? range_of(terms).low : range_of(terms).high;
   std::vector<LinearForm> forms;
   for (const Tally& each : formula.tallies) forms.push_back(&each == &tally ? terms : each.terms);
   const auto test = [&](std::span<const std::int64_t> sums) {

@@ -5,7 +5,6 @@
 #include "compiler/synthesis/separation.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "runtime/lp/linear_program.hpp"
 #include "runtime/support/random.hpp"

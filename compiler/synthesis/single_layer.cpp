@@ -174,8 +174,8 @@ class SingleLayerWriter {
   TemplatePool pool_;
   ChainBuilder chains_;
   std::vector<PlaneId> planes_;  ///< For each given net.
-  std::map<NetId, Formula>
-      flat_;  ///< The nets inside a fixed point, in terms of its iterate where that can be done.
+  /// The nets inside a fixed point, in terms of its iterate where that can be done.
+  std::map<NetId, Formula> flat_;
   Netlist made_;
 };
 

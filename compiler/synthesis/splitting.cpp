@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "compiler/synthesis/cofactors.hpp"
 #include "compiler/synthesis/refusal.hpp"
 #include "compiler/synthesis/relaying.hpp"
 #include "runtime/support/progress.hpp"
@@ -18,16 +19,6 @@ namespace {
 constexpr std::int64_t rows_to_split = 30'000;
 constexpr std::int64_t rows_to_split_per_row = 24;
 constexpr std::size_t surely_solved_rows = 4096;
-
-Formula both_of(const Formula& first, const Formula& second) {
-  const Tap a{-1};
-  const Tap b{-2};
-  return compose(Formula::at_least({{a}, {b}}, 2), {{a, first}, {b, second}}, most_rows).value();
-}
-
-Formula either_of(const Formula& first, const Formula& second) {
-  return negated(both_of(negated(first), negated(second)));
-}
 
 class Splitter {
  public:
@@ -121,12 +112,11 @@ class Splitter {
     }
 
     test = operand_for(test);
-    Formula if_passed = both_of(test, operand_for(passed));
-    const Formula if_failed =
-        direction != 0 ? operand_for(failed) : both_of(negated(test), operand_for(failed));
+    Formula if_passed = both(test, operand_for(passed));
+    const Formula if_failed = direction != 0 ? operand_for(failed) : both(negated(test), operand_for(failed));
     if (if_failed == Formula::constant(false)) return if_passed;
     const Formula first = operand_for(if_passed);
-    return either_of(first, operand_for(if_failed));
+    return either(first, operand_for(if_failed));
   }
 
   [[noreturn]] void give_up(const Formula& formula) const {

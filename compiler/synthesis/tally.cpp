@@ -85,6 +85,12 @@ LinearForm tidied(LinearForm form) {
   return tidy;
 }
 
+Range range_of(const LinearForm& form) {
+  Range range;
+  for (const Term& term : form) (term.weight < 0 ? range.low : range.high) += term.weight;
+  return range;
+}
+
 std::size_t rows_of(const std::vector<Tally>& tallies) {
   std::size_t rows = 1;
   for (const Tally& tally : tallies) rows *= tally.values.size();

@@ -29,6 +29,9 @@ struct AffineForm {
 /// Sorts the terms, adds up those of one tap and drops those of no weight.
 LinearForm tidied(LinearForm form);
 
+/// Its least and greatest value, if no two terms have one tap.
+Range range_of(const LinearForm& form);
+
 /// A group of cells that matter only through their weighted count.
 struct Tally {
   LinearForm terms;                  ///< Tidy, with no common factor, and the first weight positive.

@@ -20,6 +20,13 @@ struct SumTest {
   std::vector<std::int64_t> weights;
   std::vector<Range> accepted;  ///< Rising, with a gap between any two.
 
+  /// The least and the greatest sum.
+  Range possible() const {
+    Range range;
+    for (const std::int64_t weight : weights) (weight < 0 ? range.low : range.high) += weight;
+    return range;
+  }
+
   bool accepts(std::int64_t sum) const {
     return std::any_of(accepted.begin(), accepted.end(),
                        [&](Range r) { return r.low <= sum && sum <= r.high; });
