@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compiler/syntax/diagnostics.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {

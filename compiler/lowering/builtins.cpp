@@ -83,9 +83,7 @@ NotatedRule read_notation(const Operand& notation) {
     const std::filesystem::path path = path_beside(notation.span, text);
     return parse_golly_rule({path.string(), read_file(path, limits::rule_file_bytes)});
   } catch (const SourceError& error) {
-    Mistake mistake(notation.span, "");
-    mistake.diagnostic = error.diagnostics().front();
-    throw Mistake(mistake);
+    throw Mistake(error.diagnostics().front());
   } catch (const InputError& error) {
     throw Mistake(notation.span, error.what());
   }

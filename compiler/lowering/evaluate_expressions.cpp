@@ -58,12 +58,10 @@ Operand Evaluator::evaluate(const syntax::Expression& expression) {
   descend(expression.span);
   const std::vector<Operand> operands = evaluate_all(expression.operands);
   Operand result{.span = expression.span};
-  try {
+  attempt([&] {
     builder_.set_span(expression.span);
     result.value = apply(expression, operands);
-  } catch (const Mistake& mistake) {
-    report(mistake.diagnostic);
-  }
+  });
   --depth_;
   return result;
 }
@@ -146,13 +144,16 @@ Value Evaluator::expand(const Declared<syntax::Definition>& function,
 }
 
 void Evaluator::descend(const SourceSpan& span) {
-  if (++depth_ <= deepest_evaluation) return;
+  if (++depth_ > deepest_evaluation) stop_at_nesting_limit(span);
+}
+
+void Evaluator::stop_at_nesting_limit(const SourceSpan& span) {
   diagnostics_.stop(
       span, fmt::format("with its calls expanded, this is nested more than {} deep", limits::nesting));
 }
 
 /// A mistake inside a function is often the caller's, so it gets the places of the nearest and the first
-/// call.
+/// call. An unknown name never is, and without those notes it is reported once for all calls.
 void Evaluator::report(Diagnostic diagnostic) {
   for (std::size_t i = frames_.size() - 1; i > 0; i = std::min<std::size_t>(i - 1, 1)) {
     const syntax::Expression* call = frames_[i].call;

@@ -81,29 +81,25 @@ void Evaluator::set_params(const Module& module) {
     const Operand own = evaluate(param->value);
     Value& value = params_[param];
     if (own.is_spoilt()) continue;
-    try {
+    attempt([&] {
       const auto setting = options_.settings.find(param->name.text);
       const std::int64_t chosen = setting != options_.settings.end() ? setting->second : own.as_constant();
       require_magnitude(std::abs(static_cast<double>(chosen)), param->name.span);
       changed_a_param_ = chosen != own.as_constant() || changed_a_param_;
       value = constant_integer(chosen);
-    } catch (const Mistake& mistake) {
-      report(mistake.diagnostic);
-    }
+    });
   }
 }
 
 void Evaluator::execute(const syntax::Block& block) {
   for (const syntax::Statement& statement : block) {
     descend(statement.span);
-    try {
+    attempt([&] {
       if (frames_.back().result)
         throw Mistake(statement.span, "this comes after 'return', and would never run");
       builder_.set_span(statement.span);
       std::visit([&](const auto& form) { this->execute(form, statement.span); }, statement.form);
-    } catch (const Mistake& mistake) {
-      report(mistake.diagnostic);
-    }
+    });
     --depth_;
   }
 }
@@ -137,13 +133,6 @@ void Evaluator::execute(const syntax::Inputs& inputs, const SourceSpan& span) {
 
 void Evaluator::execute(const syntax::Assignment& assignment, const SourceSpan& span) {
   const std::vector<syntax::Word>& names = assignment.names;
-  const auto attempt = [&](auto action) {
-    try {
-      action();
-    } catch (const Mistake& mistake) {
-      report(mistake.diagnostic);
-    }
-  };
   if (assignment.is_output) {
     attempt([&] {
       require_file_level(span);
@@ -183,35 +172,30 @@ void Evaluator::execute(const syntax::FixedPoint& fixed_point, const SourceSpan&
   if (old == nullptr) frames_.back().levels.back().erase(name.text);
 
   Value solution;
-  try {
+  attempt([&] {
     builder_.set_span({name.span.file, name.span.begin, body.span.end});
     if (!body.is_spoilt())
       solution = value::Bits{solve_fixed_point(unknown, body.as_plane(), fixed_point.least, builder_)};
-  } catch (const Mistake& mistake) {
-    report(mistake.diagnostic);
-  }
+  });
   assign(name, solution);
 }
 
 std::optional<std::int64_t> Evaluator::passes_of(const syntax::Repeat& repeat) {
   if (!repeat.passes) return std::nullopt;
-  const Operand passes = evaluate(*repeat.passes);
-  try {
-    if (passes.is_spoilt()) return 0;
-    if (passes.as_constant() >= 0) return passes.as_constant();
-    throw Mistake(passes.span, fmt::format("a block cannot run {} times", passes.as_constant()));
-  } catch (const Mistake& mistake) {
-    report(mistake.diagnostic);
-    return 0;
-  }
+  const Operand given = evaluate(*repeat.passes);
+  std::int64_t passes = 0;
+  attempt([&] {
+    if (given.is_spoilt()) return;
+    if (given.as_constant() < 0)
+      throw Mistake(given.span, fmt::format("a block cannot run {} times", given.as_constant()));
+    passes = given.as_constant();
+  });
+  return passes;
 }
 
 void Evaluator::execute(const syntax::Repeat& repeat, const SourceSpan& span) {
   node::Loop loop{.passes = passes_of(repeat)};
-  if (open_loops_ == limits::nesting) {
-    diagnostics_.stop(
-        span, fmt::format("with its calls expanded, this is nested more than {} deep", limits::nesting));
-  }
+  if (open_loops_ == limits::nesting) stop_at_nesting_limit(span);
   std::vector<const syntax::Word*> assigned;
   collect_assigned(repeat.body, assigned);
   builder_.charge(assigned.size() / 4);
@@ -273,13 +257,11 @@ void Evaluator::execute(const syntax::Return& result, const SourceSpan& span) {
 
 void Evaluator::execute(const syntax::Layers& group, const SourceSpan& /*span*/) {
   std::vector<Value> planes(group.layers.size());
-  try {
+  attempt([&] {
     planes = hand_written_.add_layers(
         group, [&](const syntax::Expression& expression) { return evaluate(expression); },
         [&](const std::string& name) { return find_binding(name) != nullptr; });
-  } catch (const Mistake& mistake) {
-    report(mistake.diagnostic);
-  }
+  });
   std::set<std::string_view> seen;
   for (std::size_t i = 0; i < planes.size(); ++i) {
     const syntax::Word& name = group.layers[i].name;
@@ -301,13 +283,11 @@ void Evaluator::add_outputs() {
     }
     const Operand output = evaluate({syntax::Name{name->text}, {}, name->span});
     if (output.is_spoilt()) continue;
-    try {
+    attempt([&] {
       const PlaneId plane = builder_.node_of(output.as_plane());
       label(value::Bits{{plane}}, name->text);
       builder_.graph().outputs.push_back({name->text, plane});
-    } catch (const Mistake& mistake) {
-      report(mistake.diagnostic);
-    }
+    });
   }
 }
 

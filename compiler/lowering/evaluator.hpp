@@ -41,8 +41,8 @@ class Evaluator {
     const Module* module = nullptr;
     const syntax::Block* body = nullptr;
     const syntax::Expression* call = nullptr;
-    std::vector<std::map<std::string, Binding>> levels{
-        1};  ///< Its own names, then those of each open `repeat`.
+    /// Its own names, then those of each open `repeat`.
+    std::vector<std::map<std::string, Binding>> levels{1};
     std::optional<Value> result;
   };
 
@@ -71,7 +71,18 @@ class Evaluator {
   Value expand(const Declared<syntax::Definition>& function, std::vector<std::optional<Operand>> arguments,
                const syntax::Expression* call);
   void descend(const SourceSpan& span);
+  [[noreturn]] void stop_at_nesting_limit(const SourceSpan& span);
   void report(Diagnostic diagnostic);
+
+  /// Reports the `Mistake`, if any, that `action` throws.
+  template <typename Action>
+  void attempt(Action action) {
+    try {
+      action();
+    } catch (const Mistake& mistake) {
+      report(mistake.diagnostic);
+    }
+  }
 
   // Statements.
   void set_params(const Module& module);

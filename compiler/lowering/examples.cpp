@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
-#include "compiler/lowering/value.hpp"
+#include "compiler/lowering/mistake.hpp"
+#include "compiler/syntax/diagnostics.hpp"
+#include "compiler/syntax/tree.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {

@@ -12,6 +12,7 @@ namespace cellc {
 struct Mistake : std::exception {
   Mistake(const SourceSpan& span, std::string message, std::string help = {})
       : diagnostic{.span = span, .message = std::move(message), .help = std::move(help)} {}
+  explicit Mistake(Diagnostic whole) : diagnostic(std::move(whole)) {}
 
   const char* what() const noexcept override { return diagnostic.message.c_str(); }
 

@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
-#include "compiler/lowering/value.hpp"
 #include "compiler/syntax/parser.hpp"
 #include "compiler/syntax/rule_text.hpp"
 #include "runtime/support/files.hpp"
 #include "runtime/support/limits.hpp"
-#include "runtime/support/text.hpp"
 
 namespace cellc {
 namespace {

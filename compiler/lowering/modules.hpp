@@ -3,7 +3,6 @@
 #include <deque>
 #include <filesystem>
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 

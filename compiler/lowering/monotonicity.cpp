@@ -283,10 +283,11 @@ void require_monotone(PlaneId unknown, const std::vector<PlaneId>& cone, GraphBu
                   fmt::format("this is too intricate to show that '{}' only gains from its neighbours", name),
                   "write it with 'and', 'or', 'any', 'all' and '>=', or use 'repeat until stable'");
   }
-  Mistake mistake(span, fmt::format("'{}' must only gain from its neighbours", name),
-                  "for a rule that depends on the order of events, use 'repeat until stable'");
-  mistake.diagnostic.notes.push_back(fall_in_words(*fall, graph));
-  throw Mistake(mistake);
+  throw Mistake(
+      Diagnostic{.span = span,
+                 .message = fmt::format("'{}' must only gain from its neighbours", name),
+                 .notes = {fall_in_words(*fall, graph)},
+                 .help = "for a rule that depends on the order of events, use 'repeat until stable'"});
 }
 
 }  // namespace cellc

@@ -156,9 +156,4 @@ void require_window(const std::vector<std::size_t>& row_lengths, std::string_vie
   }
 }
 
-std::string suggest_name(std::string_view name, const std::vector<std::string>& candidates) {
-  const std::optional<std::string> meant = closest_name(name, candidates);
-  return meant ? fmt::format("did you mean '{}'?", *meant) : "";
-}
-
 }  // namespace cellc

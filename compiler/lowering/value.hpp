@@ -19,8 +19,8 @@ struct Spoilt {};
 
 struct Bits {
   Tap tap;
-  bool has_outside =
-      false;  ///< It is `outside`, or an `or` of it: as a seed, it enters from beyond the edge.
+  /// It is `outside`, or an `or` of it: as a seed, it enters from beyond the edge.
+  bool has_outside = false;
 };
 
 struct GrayInput {
@@ -84,8 +84,5 @@ Value make_several(std::vector<Value> values);
 /// A `Mistake` unless a matrix or mask with rows of these lengths can lie centred over a cell.
 void require_window(const std::vector<std::size_t>& row_lengths, std::string_view what,
                     const SourceSpan& span);
-
-/// "did you mean 'x'?", or nothing.
-std::string suggest_name(std::string_view name, const std::vector<std::string>& candidates);
 
 }  // namespace cellc

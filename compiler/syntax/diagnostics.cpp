@@ -1,6 +1,10 @@
 #include "compiler/syntax/diagnostics.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "runtime/support/text.hpp"
 
 namespace cellc {
 namespace {
@@ -47,6 +51,11 @@ std::vector<Diagnostic> Diagnostics::in_order() {
   std::stable_sort(found_.begin(), found_.end(),
                    [&](const Diagnostic& a, const Diagnostic& b) { return place(a) < place(b); });
   return std::move(found_);
+}
+
+std::string suggest_name(std::string_view name, const std::vector<std::string>& candidates) {
+  const std::optional<std::string> meant = closest_name(name, candidates);
+  return meant ? fmt::format("did you mean '{}'?", *meant) : "";
 }
 
 }  // namespace cellc

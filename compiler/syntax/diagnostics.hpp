@@ -2,6 +2,7 @@
 
 #include <set>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -33,5 +34,8 @@ class Diagnostics {
   int errors_ = 0;
   int warnings_ = 0;
 };
+
+/// "did you mean 'x'?", or nothing.
+std::string suggest_name(std::string_view name, const std::vector<std::string>& candidates);
 
 }  // namespace cellc

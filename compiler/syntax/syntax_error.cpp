@@ -146,9 +146,7 @@ std::string help_for(const std::vector<Token>& tokens, const Stumble& stumble) {
   if (found.is("not") && tokens[stumble.token + 1].is("in")) return "write 'not k in ...'";
   if (found.kind != Token::Kind::name) return "";
   if (before.is("import")) return fmt::format("write 'import \"{}.ca\"'", found.text);
-  const std::optional<std::string> meant =
-      closest_name(found.text, {"and", "or", "xor", "then", "else", "stable"});
-  return meant ? fmt::format("did you mean '{}'?", *meant) : "";
+  return suggest_name(found.text, {"and", "or", "xor", "then", "else", "stable"});
 }
 
 Advice advise(const std::vector<Token>& tokens, const Stumble& stumble) {
