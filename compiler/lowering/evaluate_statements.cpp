@@ -257,11 +257,12 @@ void Evaluator::execute(const syntax::Return& result, const SourceSpan& span) {
 
 void Evaluator::execute(const syntax::Layers& group, const SourceSpan& /*span*/) {
   std::vector<Value> planes(group.layers.size());
-  attempt([&] {
-    planes = hand_written_.add_layers(
-        group, [&](const syntax::Expression& expression) { return evaluate(expression); },
-        [&](const std::string& name) { return find_binding(name) != nullptr; });
-  });
+  const HandWritten::Scope scope{
+      .evaluate = [&](const syntax::Expression& expression) { return evaluate(expression); },
+      .is_defined = [&](const std::string& name) { return find_binding(name) != nullptr; },
+      .report = [&](const Diagnostic& diagnostic) { report(diagnostic); },
+  };
+  attempt([&] { planes = hand_written_.add_layers(group, scope); });
   std::set<std::string_view> seen;
   for (std::size_t i = 0; i < planes.size(); ++i) {
     const syntax::Word& name = group.layers[i].name;

@@ -13,10 +13,7 @@ namespace {
 
 Matrix template_from(const Operand& operand) {
   if (std::holds_alternative<const syntax::Weights*>(operand.value)) return Matrix(operand.as_matrix());
-  if (!std::holds_alternative<double>(operand.value) &&
-      !std::holds_alternative<value::Integer>(operand.value)) {
-    throw operand.is_not("a matrix or a number");
-  }
+  if (!operand.is_number()) throw operand.is_not("a matrix or a number");
   return Matrix::of({{{}, operand.as_number()}});
 }
 
@@ -54,8 +51,7 @@ void require_known_key(const syntax::Setting& setting, std::set<std::string>& se
 
 }  // namespace
 
-std::vector<Value> HandWritten::add_layers(const syntax::Layers& group, const Evaluate& evaluate,
-                                           const IsDefined& is_defined) {
+std::vector<Value> HandWritten::add_layers(const syntax::Layers& group, const Scope& scope) {
   const SourceSpan span = group.layers[0].name.span;
   Block block;
   step::Settle settle;
@@ -73,9 +69,9 @@ std::vector<Value> HandWritten::add_layers(const syntax::Layers& group, const Ev
     for (const syntax::Setting& setting : group.layers[i].settings) {
       try {
         require_known_key(setting, seen);
-        apply(setting, block.network.layers[i], block, evaluate, is_defined);
+        apply(setting, block.network.layers[i], block, scope);
       } catch (const Mistake& mistake) {
-        diagnostics_.add(mistake.diagnostic);
+        scope.report(mistake.diagnostic);
       }
     }
   }
@@ -83,10 +79,9 @@ std::vector<Value> HandWritten::add_layers(const syntax::Layers& group, const Ev
   return add_block(std::move(block));
 }
 
-void HandWritten::apply(const syntax::Setting& setting, Layer& layer, Block& block, const Evaluate& evaluate,
-                        const IsDefined& is_defined) {
+void HandWritten::apply(const syntax::Setting& setting, Layer& layer, Block& block, const Scope& scope) {
   const std::string& key = setting.key.text;
-  const Operand given = evaluate(setting.value);
+  const Operand given = scope.evaluate(setting.value);
   if (given.is_spoilt()) return;
   const syntax::Name* own = setting.source ? own_layer(*setting.source, block.network) : nullptr;
   if (key == "A") {
@@ -97,12 +92,12 @@ void HandWritten::apply(const syntax::Setting& setting, Layer& layer, Block& blo
     add_coupling(layer.feedback, own != nullptr ? own->text : layer.name, given, setting.key);
     builder_.charge(layer.feedback.back().matrix.weights().size());
   } else if (key == "B") {
-    if (own != nullptr && !is_defined(own->text)) {
+    if (own != nullptr && !scope.is_defined(own->text)) {
       throw Mistake(setting.source->span,
                     fmt::format("'B' cannot read '{}', which is still moving", own->text),
                     fmt::format("write 'A({})'", own->text));
     }
-    const Operand source = evaluate(*setting.source);
+    const Operand source = scope.evaluate(*setting.source);
     if (source.is_spoilt()) return;
     add_coupling(layer.control, input_for(source, block), given, setting.key);
     builder_.charge(layer.control.back().matrix.weights().size());
@@ -119,6 +114,7 @@ void HandWritten::apply(const syntax::Setting& setting, Layer& layer, Block& blo
              std::holds_alternative<value::GrayInput>(given.value)) {
     layer.initial = input_for(given, block);
   } else {
+    if (!given.is_number()) throw given.is_not("'on', 'off', a number or a plane");
     layer.initial = given.as_number();
   }
 }
@@ -200,10 +196,7 @@ Boundary HandWritten::boundary_from(const Operand& operand) const {
   if (const auto* boundary = std::get_if<Boundary>(&operand.value)) return *boundary;
   if (const std::optional<bool> on = operand.as_switch(builder_))
     return *on ? Boundary::on() : Boundary::off();
-  if (!std::holds_alternative<double>(operand.value) &&
-      !std::holds_alternative<value::Integer>(operand.value)) {
-    throw operand.is_not("'off', 'on', 'wrap', 'copy' or a number");
-  }
+  if (!operand.is_number()) throw operand.is_not("'off', 'on', 'wrap', 'copy' or a number");
   return Boundary::fixed(operand.as_number());
 }
 

@@ -12,15 +12,18 @@ namespace cellc {
 /// Turns hand-written layers into small networks, and into the `External` nodes that stand for them.
 class HandWritten {
  public:
-  using Evaluate = std::function<Operand(const syntax::Expression&)>;
-  using IsDefined = std::function<bool(const std::string&)>;
+  /// What the settings need of the evaluator, at the place where they stand.
+  struct Scope {
+    std::function<Operand(const syntax::Expression&)> evaluate;
+    std::function<bool(const std::string&)> is_defined;
+    std::function<void(const Diagnostic&)> report;
+  };
 
-  HandWritten(const LowerOptions& options, GraphBuilder& builder, Diagnostics& diagnostics)
+  HandWritten(const LowerOptions& options, GraphBuilder& builder, const Diagnostics& diagnostics)
       : options_(options), builder_(builder), diagnostics_(diagnostics) {}
 
   /// The plane of each layer. Mistakes in settings are reported.
-  std::vector<Value> add_layers(const syntax::Layers& group, const Evaluate& evaluate,
-                                const IsDefined& is_defined);
+  std::vector<Value> add_layers(const syntax::Layers& group, const Scope& scope);
 
   /// `template("file", inputs..., initial: ..., boundary: ...)`.
   Value add_template(const syntax::Call& call, const std::vector<Operand>& operands);
@@ -34,8 +37,7 @@ class HandWritten {
     std::vector<PlaneId> reads;
   };
 
-  void apply(const syntax::Setting& setting, Layer& layer, Block& block, const Evaluate& evaluate,
-             const IsDefined& is_defined);
+  void apply(const syntax::Setting& setting, Layer& layer, Block& block, const Scope& scope);
   PlaneId plane_read(const Operand& operand);
   std::string input_for(const Operand& operand, Block& block);
   Boundary boundary_from(const Operand& operand) const;
@@ -44,7 +46,7 @@ class HandWritten {
 
   const LowerOptions& options_;
   GraphBuilder& builder_;
-  Diagnostics& diagnostics_;
+  const Diagnostics& diagnostics_;
   std::vector<Network> networks_;
 };
 

@@ -156,6 +156,11 @@ struct OperatorLowering {
   /// So that a param can steer a hand-written layer, as in `I = 0.01 * percent`.
   template <typename Combine>
   double decimal_result(Combine combine) const {
+    for (const Operand& operand : operands) {
+      if (operand.is_number()) continue;
+      throw operand.is_not("a number",
+                           "decimals go only with other numbers, in the settings of a hand-written layer");
+    }
     double result = operands[0].as_number();
     for (std::size_t i = 1; i < operands.size(); ++i) result = combine(result, operands[i].as_number());
     if (!std::isfinite(result)) throw Mistake(span, "this number is out of range");

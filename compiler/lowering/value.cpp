@@ -34,6 +34,11 @@ std::string type_in_words(const Value& value) {
 
 }  // namespace
 
+bool Operand::is_number() const {
+  const auto* integer = std::get_if<value::Integer>(&value);
+  return integer != nullptr ? (*integer)->terms.empty() : std::holds_alternative<double>(value);
+}
+
 Mistake Operand::is_not(std::string_view wanted, std::string help) const {
   if (std::holds_alternative<value::GrayInput>(value)) help = "only hand-written layers read a gray input";
   return {span, fmt::format("expected {}, but this is {}", wanted, type_in_words(value)), std::move(help)};
@@ -69,12 +74,9 @@ int Operand::as_distance() const {
 }
 
 double Operand::as_number() const {
-  if (const auto* number = std::get_if<double>(&value)) return *number;
-  const auto* integer = std::get_if<value::Integer>(&value);
-  if (integer == nullptr || !(*integer)->terms.empty()) {
-    throw is_not("a number", "decimals go only with other numbers, in the settings of a hand-written layer");
-  }
-  return static_cast<double>(as_constant());
+  if (!is_number()) throw is_not("a number");
+  const auto* decimal = std::get_if<double>(&value);
+  return decimal != nullptr ? *decimal : static_cast<double>(as_constant());
 }
 
 std::optional<bool> Operand::as_switch(const GraphBuilder& builder) const {

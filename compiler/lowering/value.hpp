@@ -48,6 +48,8 @@ struct Operand {
   SourceSpan span;
 
   bool is_spoilt() const { return std::holds_alternative<value::Spoilt>(value); }
+  /// A decimal, or an integer that is the same in every cell.
+  bool is_number() const;
   Mistake is_not(std::string_view wanted, std::string help = {}) const;
 
   Tap as_plane() const;
