@@ -258,8 +258,8 @@ class ProgramWriter {
   Patterns constants_{"0", "1", "1", "2", "2", "2", "3", "3", "4"};
   Patterns calls_;
   std::string unknown_;
-  std::map<std::string, std::string>
-      trends_;  ///< " and " or " or ", for the planes of a loop that must settle.
+  /// " and " or " or ", for the planes of a loop that must settle.
+  std::map<std::string, std::string> trends_;
 };
 
 }  // namespace

@@ -1,9 +1,8 @@
 // Under any limits that gates of two inputs can meet, a random program compiles, keeps to them and stays
 // right.
 
-#include <cstdlib>
-
 #include "tests/harness/random_program.hpp"
+#include "tests/properties/seeds.hpp"
 #include "tests/scheduling/compile_support.hpp"
 
 namespace cellc {
@@ -30,8 +29,8 @@ std::string fault_under_limits(const std::string& program, const CompileOptions&
 }  // namespace
 
 TEST_CASE("random programs stay right under a chip's limits") {
-  const char* more = std::getenv("CELLC_LIMIT_SEEDS");
-  for (int seed = 1; seed <= (more != nullptr ? std::stoi(more) : 40); ++seed) {
+  const auto seeds = program_seeds(40);
+  for (std::int64_t seed = seeds.first; seed <= seeds.second; ++seed) {
     Random random(seed);
     const CompileOptions options = random_chip_limits(random);
     const std::string program = random_program(random);

@@ -60,6 +60,7 @@ TEST_CASE("a body that grow accepts is monotone, and nearly all that it refuses 
       REQUIRE(run_rule(lower_rule({"grow.ca", program}), inputs) == interpret(program, inputs));
     } else {
       ++refused;
+      CHECK_CONTAINS(error, "only gain");
       refused_with_cause += seen_to_fall(body, random) ? 1 : 0;
     }
   }

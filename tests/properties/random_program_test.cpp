@@ -1,10 +1,7 @@
 // Random programs must give the same cells under the plain interpreter and all three engines.
-// CELLC_SEEDS=FIRST..LAST replays a failure, or searches further.
 #include "tests/harness/random_program.hpp"
 
 #include <fmt/core.h>
-
-#include <cstdlib>
 
 #include "compiler/lowering/lower.hpp"
 #include "compiler/scheduling/compile.hpp"
@@ -15,16 +12,10 @@
 #include "tests/harness/harness.hpp"
 #include "tests/harness/plain_interpreter.hpp"
 #include "tests/harness/shrink_program.hpp"
+#include "tests/properties/seeds.hpp"
 
 namespace cellc {
 namespace {
-
-std::pair<std::int64_t, std::int64_t> program_seeds(std::int64_t usual_count) {
-  const char* chosen = std::getenv("CELLC_SEEDS");
-  if (chosen == nullptr) return {1, usual_count};
-  const std::vector<std::string_view> ends = split(chosen, '.');
-  return {parse_integer(ends.front()).value(), parse_integer(ends.back()).value()};
-}
 
 /// One grid so small that a read can cross it, one middling, and one whose rows end near the end of a word.
 std::vector<std::vector<Plane>> grids_for_program(std::size_t inputs, std::int64_t seed) {

@@ -9,13 +9,10 @@
 #include "runtime/support/text.hpp"
 #include "tests/harness/harness.hpp"
 #include "tests/harness/random_program.hpp"
+#include "tests/synthesis/rule_families.hpp"
 
 namespace cellc {
 namespace {
-
-Rule rule_to_chain(const std::string& text) {
-  return std::get<Rule>(program_from_text({"rule.ca", text}).content);
-}
 
 Network chained(const Rule& rule, CompileOptions options = {}) {
   options.target = Target::single_layer;
@@ -59,7 +56,7 @@ std::size_t proved_templates(const Rule& rule, const CompileOptions& options = {
 
 std::size_t templates_for(const std::string& text) {
   INFO(text);
-  return proved_templates(rule_to_chain(text));
+  return proved_templates(rule_from_text(text));
 }
 
 template <typename Kind>
@@ -69,18 +66,10 @@ bool schedule_has(const Network& network) {
                      [](const Step* step) { return std::holds_alternative<Kind>(step->action); });
 }
 
-Rule random_map_rule(std::uint64_t seed) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  Random random(seed);
-  std::string text = "MAP";
-  while (text.size() < 3 + 85) text += digits[random.below(64)];
-  return std::get<Rule>(program_from_rule_string(text + "A").content);
-}
-
 }  // namespace
 
 TEST_CASE("Life takes two templates, the second starting from the first") {
-  const Rule life = std::get<Rule>(program_from_rule_string("B3/S23").content);
+  const Rule life = one_step_of("B3/S23");
   CHECK(proved_templates(life) == 2);
   const Network network = chained(life);
   REQUIRE(network.layers.size() == 2);
@@ -91,7 +80,10 @@ TEST_CASE("Life takes two templates, the second starting from the first") {
 }
 
 TEST_CASE("a random 3x3 rule takes at most 30 templates") {
-  for (std::uint64_t seed = 1; seed <= 3; ++seed) CHECK(proved_templates(random_map_rule(seed)) <= 30);
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    Random random(seed);
+    CHECK(proved_templates(one_step_of(random_map_string(random))) <= 30);
+  }
 }
 
 TEST_CASE("the single-layer form of each rule in the library is proved, in this many templates") {
@@ -137,7 +129,7 @@ TEST_CASE("wide reads are exact at the edge under every boundary") {
     CHECK(templates_for(start + "match(a, \"1...0/..1../0..1.\")") <= 10);
     for (const std::string sum : {"count(a, square(2)) > 12", "count(a, disk(3)) in 9..14",
                                   "sum(a, [1 0 -3 0 5; 2 70001 1 -4 0; 0 9 0 33 1]) > 20"}) {
-      const Rule rule = rule_to_chain(start + sum);
+      const Rule rule = rule_from_text(start + sum);
       const Network network = chained(rule);
       CHECK(templates_in(network).size() <= 150);
       check_chain_by_simulation(rule, network);
@@ -146,7 +138,7 @@ TEST_CASE("wide reads are exact at the edge under every boundary") {
 }
 
 TEST_CASE("adders are proved to count, and one wrong carry is not") {
-  const Rule vote = rule_to_chain("input a\noutput b = count(a, square(2)) > 12");
+  const Rule vote = rule_from_text("input a\noutput b = count(a, square(2)) > 12");
   Network network = chained(vote);
   CHECK(prove(vote, network).gaps.empty());
   network.layers[network.layers.size() / 2].bias *= -1;
@@ -155,7 +147,7 @@ TEST_CASE("adders are proved to count, and one wrong carry is not") {
 
 TEST_CASE("a propagation starts from its seeds within the mask, and holds them by self-feedback") {
   const Rule rule =
-      rule_to_chain("input seed, mask\noutput p = propagate(from: seed, through: mask, along: {e, s})");
+      rule_from_text("input seed, mask\noutput p = propagate(from: seed, through: mask, along: {e, s})");
   CHECK(proved_templates(rule) == 2);
   const Network network = chained(rule);
   CHECK(network.layer("p").self_weight() > 1);
@@ -167,7 +159,7 @@ TEST_CASE("a propagation starts from its seeds within the mask, and holds them b
 TEST_CASE("a fixed point is one template where it can be, and else a loop") {
   const auto loops = [](const std::string& text) {
     templates_for(text);
-    return schedule_has<step::UntilStable>(chained(rule_to_chain(text)));
+    return schedule_has<step::UntilStable>(chained(rule_from_text(text)));
   };
   CHECK(!loops("input a\ngrow p = count(p, moore) + count(a, moore) >= 4\noutput p"));
   CHECK(!loops("input a, b\nshrink p = a or b and all(p, {n, e})\noutput p"));
@@ -181,32 +173,32 @@ TEST_CASE("what a loop of no passes would have computed is computed again after 
 }
 
 TEST_CASE("single-layer templates keep to the limits, or the refusal names the best there is") {
-  const Rule life = std::get<Rule>(program_from_rule_string("B3/S23").content);
+  const Rule life = one_step_of("B3/S23");
   for (const Layer& layer : templates_in(chained(life, {.effort = 0, .min_robustness = 0.1}))) {
     CHECK(robustness(layer, noted_margin(layer).value()) >= 0.1);
   }
-  const Rule majority = rule_to_chain("input a\noutput b = count(a, diamond(1)) >= 3 and a.ne");
+  const Rule majority = rule_from_text("input a\noutput b = count(a, diamond(1)) >= 3 and a.ne");
   for (const Layer& layer : templates_in(chained(life, {.effort = 0, .max_weight = 2})))
     CHECK(layer.self_weight() <= 2);
   CHECK(proved_templates(majority, {.effort = 0, .min_robustness = 0.25, .max_weight = 2}) > 2);
   CHECK(message_of<Refusal>(
-            [] { chained(rule_to_chain("input a, b\noutput c = a and b"), {.min_robustness = 0.34}); }) ==
-        "rule.ca:2: no single-layer network keeps to these limits: the AND of two planes needs a "
+            [] { chained(rule_from_text("input a, b\noutput c = a and b"), {.min_robustness = 0.34}); }) ==
+        "test.ca:2: no single-layer network keeps to these limits: the AND of two planes needs a "
         "self-feedback of 2, "
         "and its robustness stays below 1/3");
-  CHECK_CONTAINS(
-      message_of<Refusal>([] { chained(rule_to_chain("input a\noutput c = a.n"), {.min_robustness = 0.6}); }),
-      "the best for 'c' has a robustness of 0.5");
+  CHECK_CONTAINS(message_of<Refusal>(
+                     [] { chained(rule_from_text("input a\noutput c = a.n"), {.min_robustness = 0.6}); }),
+                 "the best for 'c' has a robustness of 0.5");
 }
 
 TEST_CASE("a hand-written layer runs alone, and is refused if it is coupled, wide or reads two planes") {
-  const Rule chain = rule_to_chain("input a\nlayer b {\nA = 1\nB(a) = [1 2 0]\n}\noutput c = b xor a");
+  const Rule chain = rule_from_text("input a\nlayer b {\nA = 1\nB(a) = [1 2 0]\n}\noutput c = b xor a");
   CHECK(proved_templates(chain) == 4);
   const auto refusal = [](const std::string& text) {
-    return message_of<Refusal>([&] { chained(rule_to_chain(text)); });
+    return message_of<Refusal>([&] { chained(rule_from_text(text)); });
   };
   CHECK(refusal("input a\nlayer b {\nA = 1\nB(a) = [1 0 0 0 2]\n}\noutput b") ==
-        "rule.ca:2: the single-layer form runs one 3x3 template at a time, but 'b' is 5x5, wider than 3x3");
+        "test.ca:2: the single-layer form runs one 3x3 template at a time, but 'b' is 5x5, wider than 3x3");
   CHECK_CONTAINS(refusal("input a, c\nlayer b {\nA = 1\nB(a) = 1\nB(c) = 2\n}\noutput b"),
                  "but 'b' reads 2 other planes");
   CHECK_CONTAINS(refusal("input a\ncoupled {\nlayer b {\nA = 2\nA(c) = 1\ninitial = a\n}\nlayer c {\nA = "
@@ -218,7 +210,7 @@ TEST_CASE("random programs come out in single-layer form, and are proved if thei
   for (std::uint64_t seed = 1; seed <= 25; ++seed) {
     Random random(seed);
     const std::string text = random_program(random, {.wide = false});
-    const Rule rule = rule_to_chain(text);
+    const Rule rule = rule_from_text(text);
     const Network network = chained(rule);
     templates_in(network);
     CHECK_MESSAGE((prove(rule, network).gaps.empty() || !prove(rule, compile(rule)).gaps.empty()), text);
