@@ -46,10 +46,8 @@ std::map<PlaneId, Trend> trends_by_build(PlaneId unknown, const std::vector<Plan
   std::map<PlaneId, Trend> trends{{unknown, {.rises = true}}};
   for (const PlaneId plane : cone) {
     const auto& local = std::get<node::Local>(graph.nodes[plane].operation);
-    Range possible;
-    if (const auto* test = std::get_if<SumTest>(&local.function)) {
-      for (const std::int64_t weight : test->weights) (weight < 0 ? possible.low : possible.high) += weight;
-    }
+    const auto* test = std::get_if<SumTest>(&local.function);
+    const Range possible = test != nullptr ? test->possible() : Range{};
     Trend& trend = trends[plane];
     for (std::size_t i = 0; i < local.taps.size(); ++i) {
       const auto read = trends.find(local.taps[i].plane);
@@ -285,10 +283,11 @@ void require_monotone(PlaneId unknown, const std::vector<PlaneId>& cone, GraphBu
                   fmt::format("this is too intricate to show that '{}' only gains from its neighbours", name),
                   "write it with 'and', 'or', 'any', 'all' and '>=', or use 'repeat until stable'");
   }
-  Mistake mistake(span, fmt::format("'{}' must only gain from its neighbours", name),
-                  "for a rule that depends on the order of events, use 'repeat until stable'");
-  mistake.diagnostic.notes.push_back(fall_in_words(*fall, graph));
-  throw Mistake(mistake);
+  throw Mistake(
+      Diagnostic{.span = span,
+                 .message = fmt::format("'{}' must only gain from its neighbours", name),
+                 .notes = {fall_in_words(*fall, graph)},
+                 .help = "for a rule that depends on the order of events, use 'repeat until stable'"});
 }
 
 }  // namespace cellc

@@ -4,17 +4,17 @@
 
 #include <algorithm>
 
-#include "compiler/scheduling/cascade.hpp"
+#include "compiler/scheduling/cascaded_propagation.hpp"
 #include "compiler/scheduling/self_timed_loop.hpp"
+#include "compiler/synthesis/refusal.hpp"
 #include "runtime/network/analysis.hpp"
 
 namespace cellc {
 namespace {
 
 [[noreturn]] void refuse_free_running(const SourceSpan& span, const std::string& reason) {
-  const std::string place = span.file ? fmt::format("{}:{}: ", span.file->name, span.line()) : "";
-  throw Refusal(
-      fmt::format("{}no free-running network: {}; --target staged has a controller for that", place, reason));
+  synthesis::refuse(
+      span, fmt::format("no free-running network: {}; --target staged has a controller for that", reason));
 }
 
 /// One counter paces everything, so all else must be gates that settle within one of its cycles.
@@ -42,25 +42,23 @@ void require_one_local_loop(const PlaneGraph& graph) {
   }
 }
 
-void require_chip_limits(const Layer& layer, const CompileOptions& options) {
-  const auto refuse = [&](std::string_view what, double reached) {
-    throw Refusal(
-        fmt::format("no free-running network within the limits: the best has {} {:.3g} in layer '{}'", what,
-                    reached, layer.name));
-  };
-  double weight = 0;
-  int reads = static_cast<int>(layer.control.size());
-  for (const Coupling& coupling : layer.feedback) reads += coupling.source != layer.name ? 1 : 0;
-  for (const auto* couplings : {&layer.feedback, &layer.control}) {
-    for (const Coupling& coupling : *couplings) {
-      for (const Weight& each : coupling.matrix.weights()) weight = std::max(weight, std::abs(each.value));
-    }
+/// Synthesis can make a loop that the rule does not have, and so that `require_one_local_loop` did not see.
+void require_only_gates_beside_loop(const PlaneGraph& graph, const Network& staged, std::ptrdiff_t loops) {
+  const std::string cause = "a fixed point that fits no propagation layer is a loop, and ";
+  for (const Node& node : graph.nodes) {
+    if (!std::holds_alternative<node::External>(node.operation)) continue;
+    refuse_free_running(node.span,
+                        cause + "a hand-written layer beside it takes a time that no cell can know");
   }
-  const double reached = robustness(layer, noted_margin(layer).value());
-  if (reached < options.min_robustness) refuse("a robustness of", reached);
-  if (options.max_weight && weight > *options.max_weight) refuse("a weight of", weight);
-  if (options.max_radius && layer.radius() > *options.max_radius) refuse("a radius of", layer.radius());
-  if (options.max_reads && reads > *options.max_reads) refuse("a count of reads of", reads);
+  const auto propagates = [](const LayerClass& layer) { return layer.propagation; };
+  if (loops > 1 || std::ranges::any_of(classify_layers(staged), propagates))
+    refuse_free_running({}, cause + "other propagation stands beside it");
+}
+
+void require_chip_limits(const Layer& layer, const CompileOptions& options) {
+  synthesis::Demands demands = synthesis::demands_of(layer);
+  demands.robustness = robustness(layer, noted_margin(layer).value());
+  synthesis::require_limits(demands, options, {}, "the free-running layer '" + layer.name + "'");
 }
 
 }  // namespace
@@ -72,12 +70,8 @@ Network free_running(const Rule& rule, Network staged, const CompileOptions& opt
     return std::holds_alternative<step::Repeat>(step->action) ||
            std::holds_alternative<step::UntilStable>(step->action);
   });
-  if (loops == 0) return cascade(std::move(staged), options.max_size);
-  const auto propagates = [](const LayerClass& layer) { return layer.propagation; };
-  if (loops > 1 || std::ranges::any_of(classify_layers(staged), propagates)) {
-    refuse_free_running(
-        {}, "a fixed point that fits no propagation layer is a loop, and other propagation stands beside it");
-  }
+  if (loops == 0) return cascaded_propagation(std::move(staged), options.max_size);
+  require_only_gates_beside_loop(rule.graph, staged, loops);
   Network network = self_timed_loop(std::move(staged));
   for (const Layer& layer : network.layers) require_chip_limits(layer, options);
   return network;
