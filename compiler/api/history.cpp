@@ -67,19 +67,21 @@ History transient_of(const Network& network, const std::vector<Plane>& inputs,
   SimulationOptions first_run = options;
   first_run.keep_states = false;
   first_run.observer = [](double, const std::vector<GrayPlane>&) {};
+  first_run.observed_cell = Offset{};
   first_run.observe_every = std::numeric_limits<double>::infinity();
   History history{is_stepped ? "step" : "time", simulate(network, inputs, first_run).time};
   for (const Layer& layer : network.layers) history.names.push_back(layer.name);
 
-  history.replay = [&network, &inputs, first_run, ends_in_reading](double interval,
-                                                                   const MomentVisitor& visit) {
+  history.replay = [&network, &inputs, first_run, ends_in_reading](
+                       double interval, std::optional<Offset> cell, const MomentVisitor& visit) {
     SimulationOptions watched = first_run;
     watched.observe_every = interval;
+    watched.observed_cell = cell;
     std::vector<Plane> held;
     double held_time = 0;
-    watched.observer = [&](double time, const std::vector<GrayPlane>& states) {
+    watched.observer = [&](double time, std::vector<GrayPlane> states) {
       if (!held.empty()) visit(held_time, held);
-      held.assign(states.begin(), states.end());
+      held.assign(std::move_iterator(states.begin()), std::move_iterator(states.end()));
       held_time = time;
     };
     simulate(network, inputs, watched);
@@ -98,18 +100,25 @@ std::optional<History> generations_of(const Rule& rule, const std::vector<Plane>
   History history{"generation", static_cast<double>(passes)};
   for (const GraphOutput& output : rule.graph.outputs) history.names.push_back(output.name);
 
-  history.replay = [rule, &inputs, options, id = *loop, passes](double interval, const MomentVisitor& visit) {
+  history.replay = [rule, &inputs, options, id = *loop, passes](double interval, std::optional<Offset> cell,
+                                                                const MomentVisitor& visitor) {
+    const auto visit = [&](std::int64_t pass, std::vector<Plane> planes) {
+      for (Plane& plane : planes) {
+        if (cell) plane = GrayPlane({1, 1}, value_at(plane, *cell));
+      }
+      visitor(static_cast<double>(pass), planes);
+    };
     const std::int64_t stride = std::llround(interval);
     const LoopStepper stepper(rule, open_loop(rule.graph, id, stride), options);
     std::vector<Plane> position = stepper.start(inputs);
     visit(0, stepper.outputs(position));
     for (std::int64_t turn = 1; turn <= passes / stride; ++turn) {
       stepper.advance(position);
-      visit(static_cast<double>(turn * stride), stepper.outputs(position));
+      visit(turn * stride, stepper.outputs(position));
     }
     if (passes % stride == 0) return;
     LoopStepper(rule, open_loop(rule.graph, id, passes % stride), options).advance(position);
-    visit(static_cast<double>(passes), stepper.outputs(position));
+    visit(passes, stepper.outputs(position));
   };
   return history;
 }

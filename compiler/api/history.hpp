@@ -18,7 +18,8 @@ struct History {
   double end = 0;
   std::vector<std::string> names;
   /// Visits the start, the end, and moments between them that lie about `interval` apart or nearer.
-  std::function<void(double interval, const MomentVisitor&)> replay;
+  /// Given a cell, the planes hold that one alone.
+  std::function<void(double interval, std::optional<Offset> cell, const MomentVisitor&)> replay;
 };
 
 /// The states of a network's layers. The network and the inputs must outlive the history.

@@ -44,7 +44,7 @@ void replay_evenly(const History& history, double interval, Visit visit) {
   const Progress progress("recording");
   std::size_t slots = 0;
   double due = 0;
-  history.replay(interval, [&](double time, const std::vector<Plane>& planes) {
+  history.replay(interval, std::nullopt, [&](double time, const std::vector<Plane>& planes) {
     if (slots == 0 || time > due + interval * 1e-6) {
       ++slots;
       due = std::ceil(time / interval - 1e-6) * interval;
@@ -60,11 +60,6 @@ template <typename Item>
 void put_in_slot(std::vector<Item>& items, std::size_t slot, Item item) {
   items.resize(slot + 1);
   items[slot] = std::move(item);
-}
-
-float value_at(const Plane& plane, Offset cell) {
-  if (const auto* gray = std::get_if<GrayPlane>(&plane)) return gray->at(cell.dx, cell.dy);
-  return std::get<BitPlane>(plane).at(cell.dx, cell.dy) ? 1 : -1;
 }
 
 Plane stack_rows(const std::vector<Plane>& rows) {
@@ -121,14 +116,15 @@ CellTrace record_cell(const History& history, Offset cell, const std::vector<std
   CellTrace trace{cell, history.clock};
   for (const std::size_t i : chosen) trace.layers.push_back({history.names[i]});
   const Progress progress("recording");
-  history.replay(interval_for(history, plot_samples), [&](double time, const std::vector<Plane>& planes) {
-    const std::size_t slot =
-        trace.times.size() - (!trace.times.empty() && trace.times.back() == time ? 1 : 0);
-    put_in_slot(trace.times, slot, time);
-    for (std::size_t i = 0; i < chosen.size(); ++i)
-      put_in_slot(trace.layers[i].states, slot, value_at(planes[chosen[i]], cell));
-    progress.update(history.end > 0 ? time / history.end : 1);
-  });
+  history.replay(interval_for(history, plot_samples), cell,
+                 [&](double time, const std::vector<Plane>& planes) {
+                   const std::size_t slot =
+                       trace.times.size() - (!trace.times.empty() && trace.times.back() == time ? 1 : 0);
+                   put_in_slot(trace.times, slot, time);
+                   for (std::size_t i = 0; i < chosen.size(); ++i)
+                     put_in_slot(trace.layers[i].states, slot, value_at(planes[chosen[i]], {}));
+                   progress.update(history.end > 0 ? time / history.end : 1);
+                 });
   return trace;
 }
 
@@ -163,7 +159,7 @@ std::vector<std::string> without_inputs(std::vector<std::string> shown, const Hi
 
 Offset choose_cell(std::optional<Offset> wanted, const Plane& result) {
   const BitPlane bits = to_bits(result);
-  if (wanted && (wanted->dx >= bits.width() || wanted->dy >= bits.height())) {
+  if (wanted && !bits.size().contains(*wanted)) {
     throw InputError(fmt::format("the cell {},{} lies outside the grid of {}: columns and rows count from 0",
                                  wanted->dx, wanted->dy, to_string(bits.size())));
   }

@@ -63,10 +63,11 @@ void record_transient(const Network& network, const std::vector<Plane>& inputs,
   const History history = transient_of(network, inputs, simulation);
   const std::vector<std::string> names = names_of(network.inputs);
   const auto shrinking = [](Size grid, int) { return shrinking_to_fit(grid, report_picture_room); };
-  report.trace =
-      record_cell(history, choose_cell(options.cell, result), without_inputs(options.shown, history, names));
-  report.film =
-      record_film(history, names, inputs, {options.shown, report_frames, options.invert, shrinking});
+  const Offset cell = choose_cell(options.cell, result);
+  const FilmOptions film{options.shown, report_frames, options.invert, shrinking};
+  run_side_by_side(
+      [&] { report.trace = record_cell(history, cell, without_inputs(options.shown, history, names)); },
+      [&] { report.film = record_film(history, names, inputs, film); });
 }
 
 void record_what_there_is(const Network& network, const std::vector<Plane>& inputs,

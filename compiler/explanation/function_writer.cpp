@@ -241,17 +241,15 @@ Phrase weighted_cells(const Phrase& plane, const std::map<Offset, std::int64_t>&
 
 Phrase write_sum(const SumTest& test, const std::vector<Cell>& cells) {
   std::map<std::string, std::pair<Phrase, std::map<Offset, std::int64_t>>> planes;
-  Range possible;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     auto& [plane, weights] = planes[cells[i].plane.text];
     plane = cells[i].plane;
     weights[cells[i].offset] += test.weights[i];
-    (test.weights[i] < 0 ? possible.low : possible.high) += test.weights[i];
   }
   std::string terms;
   for (const auto& [text, plane] : planes) terms += weighted_cells(plane.first, plane.second).text;
   if (terms.empty()) return constant_phrase(test.accepts(0));
-  return membership((terms[1] == '-' ? "-" : "") + terms.substr(3), test.accepted, possible);
+  return membership((terms[1] == '-' ? "-" : "") + terms.substr(3), test.accepted, test.possible());
 }
 
 }  // namespace

@@ -10,9 +10,9 @@
 #include <set>
 #include <utility>
 
-#include "compiler/formats/base64.hpp"
 #include "compiler/formats/spelling.hpp"
 #include "runtime/automaton/engine.hpp"
+#include "runtime/support/base64.hpp"
 #include "runtime/support/error.hpp"
 
 namespace cellc {

@@ -7,6 +7,7 @@
 #include "compiler/notation/birth_survival.hpp"
 #include "compiler/notation/larger_than_life.hpp"
 #include "compiler/notation/neighbourhoods.hpp"
+#include "runtime/support/base64.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/limits.hpp"
 #include "runtime/support/text.hpp"
@@ -32,13 +33,12 @@ NotatedRule table_over(std::string_view names, Entry entry) {
 }
 
 NotatedRule parse_map(std::string_view digits) {
-  constexpr std::string_view base64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   if (digits.ends_with("==")) digits.remove_suffix(2);
-  if (const std::size_t bad = digits.find_first_not_of(base64); bad != std::string_view::npos) {
+  if (const std::size_t bad = digits.find_first_not_of(base64_digits); bad != std::string_view::npos) {
     throw InputError(fmt::format("'{}' is not a base64 digit", digits[bad]));
   }
   const auto entry = [&](std::size_t row) {
-    return (base64.find(digits[row / 6]) >> (5 - row % 6) & 1U) != 0;
+    return (base64_digits.find(digits[row / 6]) >> (5 - row % 6) & 1U) != 0;
   };
   if (digits.size() == 86) return table_over("nw n ne w c e sw s se", entry);
   if (digits.size() == 22) return table_over("s se w c e nw n", entry);

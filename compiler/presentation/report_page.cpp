@@ -6,7 +6,6 @@
 #include <cctype>
 #include <cmath>
 
-#include "compiler/formats/base64.hpp"
 #include "compiler/presentation/layer_graph.hpp"
 #include "compiler/presentation/markup.hpp"
 #include "compiler/presentation/report_assets.hpp"
@@ -14,6 +13,7 @@
 #include "compiler/presentation/verdict_text.hpp"
 #include "runtime/grid/image_codec.hpp"
 #include "runtime/grid/picture.hpp"
+#include "runtime/support/base64.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {

@@ -26,6 +26,9 @@ struct Size {
   int height = 0;
 
   std::int64_t cells() const { return std::int64_t{width} * height; }
+  bool contains(Offset cell) const {
+    return cell.dx >= 0 && cell.dx < width && cell.dy >= 0 && cell.dy < height;
+  }
   bool operator==(const Size&) const = default;
 };
 

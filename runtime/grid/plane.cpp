@@ -28,6 +28,11 @@ Size size_of(const Plane& plane) {
   return std::visit([](const auto& cells) { return cells.size(); }, plane);
 }
 
+float value_at(const Plane& plane, Offset cell) {
+  if (const auto* gray = std::get_if<GrayPlane>(&plane)) return gray->at(cell.dx, cell.dy);
+  return std::get<BitPlane>(plane).at(cell.dx, cell.dy) ? 1 : -1;
+}
+
 BitPlane to_bits(const GrayPlane& plane) {
   return bits_above(plane, 0);
 }

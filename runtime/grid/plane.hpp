@@ -82,6 +82,8 @@ using Plane = std::variant<BitPlane, GrayPlane>;
 enum class PlaneKind { binary, gray };
 
 Size size_of(const Plane& plane);
+/// A bit is +1 or -1.
+float value_at(const Plane& plane, Offset cell);
 
 /// On where the value is above zero.
 BitPlane to_bits(const GrayPlane& plane);

@@ -42,6 +42,10 @@ GrayPlane ArrayState::states(int layer) const {
   return deep_states[layer] ? *deep_states[layer] : to_gray(planes[layer]);
 }
 
+float ArrayState::state(int layer, Offset cell) const {
+  return deep_states[layer] ? deep_states[layer]->at(cell.dx, cell.dy) : value_at(planes[layer], cell);
+}
+
 void ArrayState::set_states(int layer, Plane states) {
   deep_states[layer].reset();
   if (auto* gray = std::get_if<GrayPlane>(&states)) {

@@ -16,6 +16,7 @@ struct ArrayState {
   std::vector<std::optional<GrayPlane>> deep_states;
 
   GrayPlane states(int layer) const;
+  float state(int layer, Offset cell) const;
   void set_states(int layer, Plane states);
   Plane uniform(double value) const;
 };

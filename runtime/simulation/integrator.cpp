@@ -284,14 +284,24 @@ std::vector<int> Integrator::restless_layers() const {
   return {restless.begin(), restless.end()};
 }
 
+std::array<float, tile_cells> Integrator::present_states(int layer, int tile) const {
+  std::array<float, tile_cells> cells;
+  std::copy_n(&layers_[layer].states[std::ptrdiff_t{tile} * tile_cells], tile_cells, cells.begin());
+  const TileStatus& status = status_[index_of(layer, tile)];
+  if (!status.awake) layers_[layer].relax(tile, time_ - status.asleep_since, cells.data());
+  return cells;
+}
+
+float Integrator::state(int layer, Offset cell) const {
+  return present_states(layer,
+                        grid_.tile_at(cell.dx, cell.dy))[grid_.tiled_index(cell.dx, cell.dy) % tile_cells];
+}
+
 GrayPlane Integrator::states(int layer) const {
   GrayPlane plane(grid_.size);
   share_among_threads(grid_.tiles(), tile_cells, [&](int begin, int end) {
-    std::array<float, tile_cells> cells{};
     for (int tile = begin; tile < end; ++tile) {
-      std::copy_n(&layers_[layer].states[std::ptrdiff_t{tile} * tile_cells], tile_cells, cells.begin());
-      const TileStatus& status = status_[index_of(layer, tile)];
-      if (!status.awake) layers_[layer].relax(tile, time_ - status.asleep_since, cells.data());
+      const std::array<float, tile_cells> cells = present_states(layer, tile);
       const Offset corner = grid_.corner(tile);
       const Size extent = grid_.extent(corner);
       for (int y = 0; y < extent.height; ++y) {

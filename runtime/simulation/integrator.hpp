@@ -35,6 +35,7 @@ class Integrator {
 
   bool is_on(int layer, int x, int y) const { return layers_[layer].states[grid_.tiled_index(x, y)] > 0; }
   GrayPlane states(int layer) const;
+  float state(int layer, Offset cell) const;
 
  private:
   struct TileStatus {
@@ -51,6 +52,7 @@ class Integrator {
   };
 
   std::int64_t index_of(int layer, int tile) const { return std::int64_t{layer} * grid_.tiles() + tile; }
+  std::array<float, tile_cells> present_states(int layer, int tile) const;
   double choose_length(double latest);
   void run(int phase, std::size_t first_tile);
   void refresh_frames(int phase);

@@ -59,6 +59,8 @@ class Simulator final : public CellArray {
         tolerance_(options.tolerance.value_or(default_tolerance)),
         array_{checked_size(wiring.network(), inputs), std::vector<Plane>(wiring.layer_count()),
                std::vector<std::optional<GrayPlane>>(wiring.layer_count())} {
+    if (options.observed_cell && !array_.size.contains(*options.observed_cell))
+      throw InputError("the cell to observe lies outside the grid");
     for (const Plane& input : inputs) array_.planes.push_back(simplest_form(input));
     for (int layer = 0; layer < wiring.layer_count(); ++layer) {
       const auto given = options.initial_states.find(wiring.layer(layer).name);
@@ -147,9 +149,6 @@ class Simulator final : public CellArray {
     const double end = last ? options_.until.value_or(never) : never;
     std::optional<ClockReader> reader;
     if (free_run != nullptr && end == never) reader.emplace(wiring_, *free_run, array_.size);
-    const auto store_states = [&] {
-      for (int i = 0; i < std::ssize(layers); ++i) array_.set_states(layers[i], integrator.states(i));
-    };
 
     const double start = time_;
     double next_look = options_.observer ? options_.observe_every : never;
@@ -157,8 +156,7 @@ class Simulator final : public CellArray {
            integrator.step(std::min(end, next_look), end == never)) {
       time_ = start + integrator.time();
       if (integrator.time() >= next_look) {
-        store_states();
-        observe();
+        observe_moving(layers, integrator);
         next_look += options_.observe_every;
       }
       if (reader && reader->read(integrator)) watch.restart();
@@ -171,10 +169,14 @@ class Simulator final : public CellArray {
     }
 
     if (reader) return store_reading(*reader, *free_run);
-    store_states();
+    store_states(layers, integrator);
     if (end == never) {
       for (const int layer : layers) round_to_saturation(layer);
     }
+  }
+
+  void store_states(const std::vector<int>& layers, const Integrator& integrator) {
+    for (int i = 0; i < std::ssize(layers); ++i) array_.set_states(layers[i], integrator.states(i));
   }
 
   void store_reading(const ClockReader& reader, const step::FreeRun& stage) {
@@ -206,8 +208,28 @@ class Simulator final : public CellArray {
     return states;
   }
 
+  std::vector<GrayPlane> states_of(Offset cell) const {
+    std::vector<GrayPlane> states;
+    states.reserve(wiring_.layer_count());
+    for (int layer = 0; layer < wiring_.layer_count(); ++layer)
+      states.emplace_back(Size{1, 1}, array_.state(layer, cell));
+    return states;
+  }
+
   void observe() const {
-    if (options_.observer) options_.observer(time_, all_states());
+    if (!options_.observer) return;
+    options_.observer(time_, options_.observed_cell ? states_of(*options_.observed_cell) : all_states());
+  }
+
+  void observe_moving(const std::vector<int>& layers, const Integrator& integrator) {
+    if (!options_.observed_cell) {
+      store_states(layers, integrator);
+      return observe();
+    }
+    const Offset cell = *options_.observed_cell;
+    std::vector<GrayPlane> states = states_of(cell);
+    for (int i = 0; i < std::ssize(layers); ++i) states[layers[i]].set(0, 0, integrator.state(i, cell));
+    options_.observer(time_, std::move(states));
   }
 
   const Wiring& wiring_;

@@ -25,7 +25,7 @@ struct Mismatch {
 };
 
 /// Receives the time since the run began, and the state of every layer.
-using StateObserver = std::function<void(double time, const std::vector<GrayPlane>& states)>;
+using StateObserver = std::function<void(double time, std::vector<GrayPlane> states)>;
 
 struct SimulationOptions {
   /// The `dt` engine: iterate the sign equation instead of integrating.
@@ -42,6 +42,8 @@ struct SimulationOptions {
   /// of the sign equation takes one unit of time.
   StateObserver observer;
   double observe_every = 0.1;
+  /// The observer gets this cell of the grid alone, as planes of 1x1, which costs next to nothing.
+  std::optional<Offset> observed_cell;
 
   /// For a discrete-time network: the steps of each `settle`. Without it, until nothing changes.
   std::optional<std::int64_t> steps;

@@ -5,6 +5,8 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <array>
+#include <exception>
 #include <future>
 
 namespace cellc {
@@ -55,10 +57,19 @@ void share_in_bands(int count, double item_nanoseconds, const std::function<void
 }
 
 void run_side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
+  std::array<std::exception_ptr, 2> failures;
   share_among_threads(2, least_job, [&](int begin, int end) {
-    if (begin == 0) first();
-    if (end == 2) second();
+    for (int job = begin; job < end; ++job) {
+      try {
+        (job == 0 ? first : second)();
+      } catch (...) {
+        failures[job] = std::current_exception();
+      }
+    }
   });
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
 }
 
 }  // namespace cellc

@@ -12,7 +12,7 @@ void share_among_threads(int count, double item_nanoseconds, const std::function
 /// The same, with at most one range for each thread: for work in which every seam has a cost.
 void share_in_bands(int count, double item_nanoseconds, const std::function<void(int, int)>& body);
 
-/// For two jobs that each repay a thread.
+/// For two jobs that each repay a thread. If both throw, the caller gets the first one's exception.
 void run_side_by_side(const std::function<void()>& first, const std::function<void()>& second);
 
 }  // namespace cellc

@@ -11,7 +11,8 @@ from scipy import ndimage
 
 import images
 from images import Cells
-from measure import AVX2_ONLY, CELLC, RULES, Row, bench_program, best_time, execute, process_time, require
+from measure import (AVX2_ONLY, CELLC, RULES, Row, bench_program, best_in_turn, best_time, execute,
+                     process_time, require, thread_row)
 
 SIDE = 4096
 Method = Callable[..., Cells]
@@ -149,14 +150,14 @@ def scaling_rows(folder: Path) -> Iterator[Row]:
     soup = images.save(folder / "soup.pbm", images.noise(2 * SIDE, 0.35))
     for work, rule, steps in (("100 generations of Life", "B3/S23", 100),
                               ("holes of noise", RULES / "holes.ca", 0)):
-        alone, expected = in_memory(folder, rule, steps, soup, threads=1)
-        seconds, cells = in_memory(folder, rule, steps, soup, threads=2)
-        require(np.array_equal(cells, expected), work)
-        yield Row(f"`ca`: {work}, {2 * SIDE}², two threads", "one thread", seconds, alone, 1.7)
+        row = thread_row(f"`ca`: {work}, {2 * SIDE}²", lambda threads, name: float(
+            execute(bench_program("ca_in_memory"), threads, rule, steps, folder / f"{name}.pbm", soup)))
+        require((folder / "one.pbm").read_bytes() == (folder / "two.pbm").read_bytes(), work)
+        yield row
 
 
 def file_rows(folder: Path) -> Iterator[Row]:
-    """The time of cellc is that of its whole process. Pillow and OpenCV are already loaded."""
+    """Pictures are timed inside a running program on both sides, and patterns as whole processes."""
     page = images.text(SIDE)
     for kind, mode, ending in (("PBM", "1", "pbm"), ("1-bit PNG", "1", "png"), ("gray PNG", "L", "png")):
         source, ours, theirs = (folder / f"{name}.{ending}" for name in ("page", "ours", "theirs"))
@@ -169,8 +170,10 @@ def file_rows(folder: Path) -> Iterator[Row]:
             levels = cv2.imread(str(source), cv2.IMREAD_GRAYSCALE)
             cv2.imwrite(str(theirs), levels, [cv2.IMWRITE_PNG_BILEVEL, 1])
 
-        seconds = best_time(lambda: convert(source, ours))
-        peer_seconds, peer = min((best_time(by_pillow), "Pillow"), (best_time(by_opencv), "OpenCV"))
+        seconds, *peer_times = best_in_turn(
+            lambda: float(execute(bench_program("copy_picture"), source, ours)),
+            lambda: best_time(by_pillow), lambda: best_time(by_opencv), least=2)
+        peer_seconds, peer = min(zip(peer_times, ("Pillow", "OpenCV")))
         require(np.array_equal(images.load(ours), images.load(theirs)), kind)
         yield Row(f"read a {kind} of text and write it as bits, {SIDE}²", peer, seconds, peer_seconds, 2)
     soup = images.noise(SIDE, 0.35)

@@ -30,3 +30,11 @@ def rows(folder: Path) -> Iterator[Bound]:
     large = images.save(folder / "large.pbm", images.noise(256, 0.55))
     netlist = process_time(CELLC, "export", holes, "--to", "spice", "--input", large, "-o", folder / "a.cir")
     yield Bound("`export --to spice`, holes, 256²", 1000 * netlist, 1000, "ms")
+    yields = process_time(CELLC, "verify", holes, "--mismatch", 0.05)
+    yield Bound("`verify --mismatch`, holes, 200 trials", 1000 * yields, 1000, "ms")
+    page = images.save(folder / "page.pbm", images.text(1024))
+    integrating: dict[str, list[object]] = {
+        "run --tolerance 0.001": ["-o", result], "verify": [], "report": ["-o", folder / "holes.html"]}
+    for command, arguments in integrating.items():
+        seconds = process_time(CELLC, *command.split(), holes, page, *arguments)
+        yield Bound(f"`{command}`, holes of text, 1024²", seconds, None, "s")

@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,11 +33,11 @@ class Row:
 
 @dataclass
 class Bound:
-    """A figure that has no peer, and should stay below its limit."""
+    """A figure that has no peer, and should stay below its limit if it has one."""
 
     work: str
     figure: float
-    limit: float
+    limit: float | None
     unit: str
 
 
@@ -53,18 +54,44 @@ def execute(*command: object) -> str:
     return process.stdout
 
 
+def seconds_of(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def best_in_turn(*timers: Callable[[], float], budget: float = 1.0, least: int = 1) -> list[float]:
+    """The least figure of each timer, over as many rounds as fit in `budget` seconds for each, up to 30.
+    Taking turns lets all of them meet the same moods of a shared machine."""
+    rounds: list[list[float]] = []
+    end = time.perf_counter() + budget * len(timers)
+    while len(rounds) < least or (time.perf_counter() < end and len(rounds) < 30):
+        rounds.append([timer() for timer in timers])
+    return [min(figures) for figures in zip(*rounds)]
+
+
 def best_time(work: Callable[[], object], budget: float = 1.0) -> float:
-    """The shortest of as many runs as fit in `budget` seconds: at least one, and at most 30."""
-    times: list[float] = []
-    while sum(times) < budget and len(times) < 30:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+    return best_in_turn(lambda: seconds_of(work), budget=budget)[0]
+
+
+def process_timer(*command: object) -> Callable[[], float]:
+    return lambda: seconds_of(lambda: execute(*command))
 
 
 def process_time(*command: object) -> float:
-    return best_time(lambda: execute(*command))
+    return best_in_turn(process_timer(*command))[0]
+
+
+def thread_row(work: str, timer: Callable[[int, str], float]) -> Row:
+    """`timer(threads, name)` times a job that writes the result `name`. Two runs of one thread each, at once,
+    show the most that the machine's second core gives."""
+    def twins() -> float:
+        with ThreadPoolExecutor() as pool:
+            return max(pool.map(timer, (1, 1), ("one", "twin")))
+
+    alone, shared, both = best_in_turn(lambda: timer(1, "one"), lambda: timer(2, "two"), twins, least=5)
+    peer = f"one thread (two such runs at once gain {2 * alone / both:.2f}x)"
+    return Row(f"{work}, two threads", peer, shared, alone, 1.7)
 
 
 def peak_megabytes(*command: object) -> float:

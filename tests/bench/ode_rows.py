@@ -1,14 +1,14 @@
 """The `ode` engine against dense forward Euler, both as whole processes."""
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 import images
-from measure import (AVX2_ONLY, CELLC, RULES, Bound, Row, bench_program, execute, peak_megabytes,
-                     process_time, require)
+from measure import (AVX2_ONLY, CELLC, RULES, Bound, Row, bench_program, best_in_turn, execute,
+                     peak_megabytes, process_time, process_timer, require, thread_row)
 
 EULER = bench_program("dense_euler")
 
@@ -29,8 +29,9 @@ def cross(centre: int) -> list[list[int]]:
 
 
 def times_on_both_vectors(*arguments: object) -> tuple[float, float]:
-    avx2_seconds = process_time(*AVX2_ONLY, CELLC, "run", *arguments)
-    return process_time(CELLC, "run", *arguments), avx2_seconds
+    avx2_seconds, seconds = best_in_turn(process_timer(*AVX2_ONLY, CELLC, "run", *arguments),
+                                         process_timer(CELLC, "run", *arguments), least=3)
+    return seconds, avx2_seconds
 
 
 def settled_row(folder: Path, work: str, program: list[object], cells: images.Cells, goal: float) -> Row:
@@ -92,32 +93,32 @@ def transient_rows(folder: Path) -> Iterator[Row]:
     yield transient_row(folder, "noise removal until it settles", removal, folder / "noisy.npy", [])
 
 
-def thread_row(folder: Path, work: str, ending: str, *arguments: object) -> Row:
-    results = [folder / f"{threads}.{ending}" for threads in (1, 2)]
-    alone, shared = (process_time(CELLC, "run", *arguments, "--threads", result.stem, "-o", result)
-                     for result in results)
-    require(results[0].read_bytes() == results[1].read_bytes(), work)
-    return Row(f"`ode`: {work}, two threads", "one thread", shared, alone, 1.7)
+def run_on_threads(folder: Path, work: str, ending: str, *arguments: object) -> Row:
+    row = thread_row(f"`ode`: {work}", lambda threads, name: process_timer(
+        CELLC, "run", *arguments, "--threads", threads, "-o", folder / f"{name}.{ending}")())
+    require((folder / f"one.{ending}").read_bytes() == (folder / f"two.{ending}").read_bytes(), work)
+    return row
 
 
 def scaling_rows(folder: Path) -> Iterator[Row | Bound]:
     holes, result = RULES / "holes.ca", folder / "result.pbm"
 
-    def corridor_seconds(option: str, side: int) -> float:
-        upright = images.save(folder / "corridor.pbm", images.serpentine(side).T)
-        seconds = process_time(CELLC, "run", holes, upright, option, "-o", result)
-        require(not images.load(result).any(), "a corridor")
-        return seconds
+    def corridor_timer(option: str, side: int) -> Callable[[], float]:
+        upright = images.save(folder / f"corridor{side}.pbm", images.serpentine(side).T)
+        return process_timer(CELLC, "run", holes, upright, option, "-o", result)
 
     for option, side in (("--engine=ode", 4096), ("--engine=dt", 4096), ("--tolerance=0.01", 200)):
-        growth = corridor_seconds(option, 2 * side) / corridor_seconds(option, side)
+        short, long = best_in_turn(corridor_timer(option, side), corridor_timer(option, 2 * side), least=3)
+        require(not images.load(result).any(), "a corridor")
+        growth = long / short
         yield Bound(f"`{option}`: a serpentine of {2 * side}² against one of {side}²", growth, 5, "x")
 
     huge = images.save(folder / "huge.pbm", images.tiled(images.rings(2048), 16384).astype(bool))
     megabytes = peak_megabytes(CELLC, "run", holes, huge, "-o", result)
     yield Bound("`ode`: memory for `holes.ca` on rings, 16384²", megabytes, 2000, "MB")
-    yield thread_row(folder, "`holes.ca` on rings, 16384²", "pbm", holes, huge)
-    yield thread_row(folder, "noise removal, 2048²", "npy", folder / "removal.json", folder / "noisy.npy")
+    yield run_on_threads(folder, "`holes.ca` on rings, 16384²", "pbm", holes, huge)
+    yield run_on_threads(folder, "noise removal, 2048²", "npy", folder / "removal.json",
+                         folder / "noisy.npy")
 
 
 def large_rows(folder: Path) -> Iterator[Row]:

@@ -48,8 +48,12 @@ def main(groups: list[str]) -> None:
                     print(comparison(row), flush=True)
     print("\n| Work | Measured | Limit |\n|---|--:|--:|")
     for bound in bounds:
-        figure = judged(f"{rounded(bound.figure)} {bound.unit}", bound.figure < bound.limit)
-        print(f"| {bound.work} | {figure} | {bound.limit:,g} {bound.unit} |")
+        figure = f"{rounded(bound.figure)} {bound.unit}"
+        if bound.limit is None:
+            print(f"| {bound.work} | {figure} | |")
+        else:
+            figure = judged(figure, bound.figure < bound.limit)
+            print(f"| {bound.work} | {figure} | {bound.limit:,g} {bound.unit} |")
 
 
 if __name__ == "__main__":

@@ -158,6 +158,21 @@ TEST_CASE("a large torus that repeats a small one goes through the same states")
   }
 }
 
+TEST_CASE("an observer of one cell sees what an observer of the grid sees there") {
+  Random random(6);
+  const std::vector<Plane> noise{noise_image({70, 30}, 0.3, random)};
+  const auto trace = [&](std::optional<Offset> cell, Offset place) {
+    std::vector<float> seen;
+    const auto observer = [&](double, const std::vector<GrayPlane>& states) {
+      seen.push_back(states[0].at(place.dx, place.dy));
+    };
+    simulate(hole_filler(), noise, {.observer = observer, .observed_cell = cell});
+    return seen;
+  };
+  CHECK(trace(Offset{45, 19}, {0, 0}) == trace(std::nullopt, {45, 19}));
+  CHECK_CONTAINS(message_of<InputError>([&] { trace(Offset{70, 0}, {}); }), "outside the grid");
+}
+
 TEST_CASE("a sleeping tile's states keep relaxing") {
   const Network network = single_layer(centre(1), centre(4), 0, 1.0, Boundary::off());
   const auto states =

@@ -10,6 +10,7 @@
 #include "compiler/lowering/lower.hpp"
 #include "compiler/lowering/lower_notation.hpp"
 #include "compiler/notation/rule_string.hpp"
+#include "runtime/support/base64.hpp"
 #include "runtime/support/random.hpp"
 
 namespace cellc {
@@ -44,10 +45,9 @@ inline std::string life_like_string(unsigned code) {
 }
 
 inline std::string random_map_string(Random& random) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string text = "MAP";
-  for (int i = 0; i < 85; ++i) text += digits[random.below(64)];
-  return text + digits[std::size_t{16} * random.below(4)];
+  for (int i = 0; i < 85; ++i) text += base64_digits[random.below(64)];
+  return text + base64_digits[std::size_t{16} * random.below(4)];
 }
 
 /// Each of the 102 classes of neighbourhood is on with a chance of a half.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "runtime/support/random.hpp"
+#include "tests/synthesis/rule_families.hpp"
 #include "tests/verification/fixtures.hpp"
 
 namespace cellc {
@@ -11,13 +12,6 @@ void check_proved(const Rule& rule, const CompileOptions& options) {
   CHECK_MESSAGE(result.verdict == Verdict::proved, reasons_of(result));
   CHECK(result.examples == std::ssize(rule.examples));
   CHECK(result.images >= 15 + result.examples);
-}
-
-std::string random_map_rule(Random random) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text = "MAP";
-  for (int i = 0; i < 85; ++i) text += digits[random.below(64)];
-  return text + "A";
 }
 
 }  // namespace
@@ -43,7 +37,8 @@ TEST_CASE("each rule of the library is proved, unless it has hand-written layers
 }
 
 TEST_CASE("rules too wide or too irregular to enumerate are proved under each boundary") {
-  for (const std::string& expression : {fmt::format("rule(a, \"{}\")", random_map_rule(Random(3))),
+  Random random(3);
+  for (const std::string& expression : {fmt::format("rule(a, \"{}\")", random_map_string(random)),
                                         std::string(R"(match(a, "10110/01101/11000/00111/10101"))"),
                                         std::string(R"(rule(a, "R5,C0,M1,S34..58,B34..45,NM"))")}) {
     for (const char* boundary : {"off", "on", "wrap", "copy"}) {
