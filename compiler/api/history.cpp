@@ -104,7 +104,7 @@ std::optional<History> generations_of(const Rule& rule, const std::vector<Plane>
                                                                 const MomentVisitor& visitor) {
     const auto visit = [&](std::int64_t pass, std::vector<Plane> planes) {
       for (Plane& plane : planes) {
-        if (cell) plane = GrayPlane({1, 1}, value_at(plane, *cell));
+        if (cell) plane = cut_out(plane, *cell, {1, 1});
       }
       visitor(static_cast<double>(pass), planes);
     };

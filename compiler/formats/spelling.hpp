@@ -31,15 +31,6 @@ std::string number_text(double value);
 /// The rows of `matrix` as a square of this radius, with the entries lined up and parted by `separator`.
 std::vector<std::string> row_texts(const Matrix& matrix, int radius, std::string_view separator);
 
-/// The names of `items`, in order.
-template <typename Named>
-std::vector<std::string> names_of(const std::vector<Named>& items) {
-  std::vector<std::string> names;
-  names.reserve(items.size());
-  for (const Named& item : items) names.push_back(item.name);
-  return names;
-}
-
 /// As in "image.png marker.png result.png": a file for each input and then each output.
 std::string picture_arguments(const Network& network);
 

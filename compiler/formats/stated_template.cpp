@@ -34,9 +34,7 @@ bool feedback_is_weak(const Network& network) {
 bool has_feedback_loop(const Wiring& wiring) {
   std::vector<int> layers;
   for (int layer = 0; layer < wiring.layer_count(); ++layer) {
-    for (const WiredTerm& term : wiring.terms(layer)) {
-      if (term.plane == layer) return true;
-    }
+    if (wiring.reads_itself(layer)) return true;
     layers.push_back(layer);
   }
   return feedback_groups(wiring, layers).size() < layers.size();

@@ -15,10 +15,10 @@ std::optional<std::string> coupling_fault(const Wiring& wiring, const std::vecto
   for (const std::vector<int>& group : feedback_groups(wiring, stage)) {
     if (group.size() > 1) return fmt::format("the layers {} are coupled", wiring.quoted_names(group));
     const int layer = group.front();
-    bool remembers = wiring.excess_feedback(layer) > 0 || wiring.network().discrete_time;
+    const bool remembers =
+        wiring.excess_feedback(layer) > 0 || wiring.reads_itself(layer) || wiring.network().discrete_time;
     std::optional<int> moving;
     for (const WiredTerm& term : wiring.terms(layer)) {
-      remembers = remembers || term.plane == layer;
       if (term.plane != layer && std::count(stage.begin(), stage.end(), term.plane) > 0) moving = term.plane;
     }
     if (remembers && moving) {

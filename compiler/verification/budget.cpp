@@ -39,10 +39,7 @@ double work_of_stage(const Wiring& wiring, const step::Settle& stage) {
   const double depth = std::max(1.0, 0.7 * depth_of_stage(wiring, stage));
   double work = 0;
   for (const int layer : wiring.planes(stage.layers)) {
-    const std::vector<WiredTerm>& terms = wiring.terms(layer);
-    const bool is_wave =
-        std::any_of(terms.begin(), terms.end(), [&](const WiredTerm& term) { return term.plane == layer; });
-    work += is_wave && !wiring.network().discrete_time ? work_of_a_wave : depth;
+    work += wiring.reads_itself(layer) && !wiring.network().discrete_time ? work_of_a_wave : depth;
   }
   return work;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+
 #include "compiler/lowering/rule.hpp"
 
 namespace cellc {

@@ -56,8 +56,8 @@ class Evaluator {
     State entry;
     std::vector<bool> is_read;  ///< For each variable.
     State exit;
-    bool is_partnered =
-        false;  ///< Its pass is in hand, so a loop inside it must not take it for a partner again.
+    /// Its pass is in hand, so a loop inside it must not take it for a partner again.
+    bool is_partnered = false;
 
     const node::Loop& loop() const {
       return std::get<node::Loop>(frame.subject->reading.graph.nodes[id].operation);

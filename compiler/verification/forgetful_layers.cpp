@@ -14,10 +14,7 @@ std::set<int> remembered_in(const Wiring& wiring, const std::vector<int>& layers
   std::reverse(groups.begin(), groups.end());
   for (const std::vector<int>& group : groups) {
     const int first = group.front();
-    const std::vector<WiredTerm>& terms = wiring.terms(first);
-    const bool reads_itself =
-        std::any_of(terms.begin(), terms.end(), [&](const WiredTerm& term) { return term.plane == first; });
-    if (group.size() == 1 && !reads_itself && wiring.excess_feedback(first) == 0 &&
+    if (group.size() == 1 && !wiring.reads_itself(first) && wiring.excess_feedback(first) == 0 &&
         !remembered.contains(first))
       continue;
     for (const int layer : group) {

@@ -10,10 +10,7 @@ namespace {
 
 template <typename Port>
 std::string port_list(const std::vector<Port>& ports, std::string_view noun) {
-  std::vector<std::string> names;
-  names.reserve(ports.size());
-  for (const Port& port : ports) names.push_back(port.name);
-  return fmt::format("{} ({})", counted(std::ssize(ports), noun), join(names, ", "));
+  return fmt::format("{} ({})", counted(std::ssize(ports), noun), join(names_of(ports), ", "));
 }
 
 template <typename Wanted, typename Port>

@@ -10,7 +10,6 @@
 namespace cellc::prover {
 namespace {
 
-constexpr int variables_in_a_word = 6;
 constexpr std::int64_t most_enumeration_steps = std::int64_t{1} << 23;
 /// What CaDiCaL takes to read one element, in steps of the enumeration.
 constexpr std::int64_t steps_to_load_an_element = 512;
@@ -48,7 +47,7 @@ Cone extract_cone(const Circuit& circuit, Literal goal) {
 
 /// How many words hold all the rows, if going through them is quicker than a search.
 std::optional<std::int64_t> words_to_enumerate(const Cone& cone) {
-  const int high_variables = std::max(0, static_cast<int>(cone.variables.size()) - variables_in_a_word);
+  const int high_variables = std::max(0, static_cast<int>(cone.variables.size()) - small_variables);
   if (high_variables > 20) return std::nullopt;
   const std::int64_t words = std::int64_t{1} << high_variables;
   const bool is_hard = cone.choices.size() > 500;
@@ -58,16 +57,13 @@ std::optional<std::int64_t> words_to_enumerate(const Cone& cone) {
 }
 
 Satisfaction enumerate_rows(const Cone& cone, std::int64_t words, int variable_count) {
-  constexpr std::array<std::uint64_t, variables_in_a_word> columns{0xAAAAAAAAAAAAAAAAU, 0xCCCCCCCCCCCCCCCCU,
-                                                                   0xF0F0F0F0F0F0F0F0U, 0xFF00FF00FF00FF00U,
-                                                                   0xFFFF0000FFFF0000U, 0xFFFFFFFF00000000U};
   std::vector<std::uint64_t> values(cone.first_choice() + cone.choices.size());
   const auto value_of = [&](Literal literal) {
     return values[literal.node()] ^ -std::uint64_t{literal.is_negated()};
   };
   for (std::int64_t word = 0; word < words; ++word) {
     for (int i = 0; i < std::ssize(cone.variables); ++i) {
-      values[1 + i] = i < variables_in_a_word ? columns[i] : -(word >> (i - variables_in_a_word) & 1);
+      values[1 + i] = i < small_variables ? variable_tables[i] : -(word >> (i - small_variables) & 1);
     }
     int node = cone.first_choice();
     for (const auto& [selector, if_on, if_off] : cone.choices) {

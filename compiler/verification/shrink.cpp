@@ -1,7 +1,6 @@
 #include "compiler/verification/shrink.hpp"
 
 #include "compiler/verification/budget.hpp"
-#include "compiler/verification/trial_images.hpp"
 
 namespace cellc {
 namespace {

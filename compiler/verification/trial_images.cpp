@@ -22,23 +22,7 @@ BitPlane transposed_image(const BitPlane& image) {
   return turned;
 }
 
-template <typename Cells, typename Value>
-Cells cut_cells(const Cells& cells, Offset corner, Size size, Value fill) {
-  Cells part(size, fill);
-  for (int y = std::max(0, -corner.dy); y < std::min(size.height, cells.height() - corner.dy); ++y) {
-    for (int x = std::max(0, -corner.dx); x < std::min(size.width, cells.width() - corner.dx); ++x) {
-      part.set(x, y, cells.at(x + corner.dx, y + corner.dy));
-    }
-  }
-  return part;
-}
-
 }  // namespace
-
-Plane cut_out(const Plane& plane, Offset corner, Size size, bool fill) {
-  if (const auto* bits = std::get_if<BitPlane>(&plane)) return cut_cells(*bits, corner, size, fill);
-  return cut_cells(std::get<GrayPlane>(plane), corner, size, fill ? 1.0F : -1.0F);
-}
 
 // A de Bruijn sequence of columns three cells high, cut into strips that overlap by two columns. Always
 // taking the highest column that makes a new neighbourhood goes through them all.

@@ -41,7 +41,4 @@ class TrialImageMaker {
   Random random_;
 };
 
-/// The part of `plane` from `corner` on. Cells beyond the plane are `fill`.
-Plane cut_out(const Plane& plane, Offset corner, Size size, bool fill = false);
-
 }  // namespace cellc

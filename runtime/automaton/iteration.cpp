@@ -48,7 +48,7 @@ Iteration::Iteration(const PlaneGraph& graph, std::span<const PlaneId> body,
       body_(body),
       carried_(std::move(carried)),
       size_(size),
-      words_(std::int64_t{(size.width + BitPlane::word_bits - 1) / BitPlane::word_bits} * size.height),
+      words_(std::int64_t{BitPlane::words_for(size.width)} * size.height),
       one_pass_(unroll(1), size) {}
 
 Formula Iteration::unroll(int passes) const {

@@ -33,7 +33,7 @@ Word cells_near_edge(const Word* row, int width, int x, int wanted, Boundary bou
 SparsePasses::SparsePasses(const Formula& formula, std::vector<int> targets, int variables, Size size)
     : targets_(std::move(targets)),
       size_(size),
-      words_per_row_((size.width + BitPlane::word_bits - 1) / BitPlane::word_bits),
+      words_per_row_(BitPlane::words_for(size.width)),
       boundary_{formula.circuit.boundary()},
       is_due_(static_cast<std::size_t>(words_per_row_) * size.height) {
   const int singles = static_cast<int>(targets_.size()) - variables;

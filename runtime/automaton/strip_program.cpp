@@ -161,7 +161,7 @@ StripProgram::StripProgram(Formula formula, Size size) : formula_(std::move(form
   lines_.resize(uses.size());
   plan_rows();
 
-  const int words = (size.width + BitPlane::word_bits - 1) / BitPlane::word_bits;
+  const int words = BitPlane::words_for(size.width);
   const int stride = words < 2 * cache_line_words ? words : static_cast<int>(whole_lines(words));
   const int strip_words = order_.size() > most_light_operations ? heavy_strip_words : light_strip_words;
   shape_ = {size.width, stride, std::clamp(strip_words / stride, 1, size.height + run_up_),

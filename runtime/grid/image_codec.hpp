@@ -10,11 +10,6 @@ namespace cellc {
 /// The formats that Leptonica writes for us.
 enum class ImageFormat { png, tiff, jpeg, bmp, gif };
 
-/// What is seen of a level from 0 to 255 that lies over white.
-constexpr int over_white(int level, int alpha) {
-  return 255 - ((255 - level) * alpha + 127) / 255;
-}
-
 /// Any of them but PNG. Colours become their luminance, and transparency lies over white. Of several pages or
 /// frames, the first.
 Picture decode_image(std::string_view bytes, std::string_view file_name);

@@ -27,6 +27,11 @@ constexpr int luminance(int red, int green, int blue) {
   return (299 * red + 587 * green + 114 * blue + 500) / 1000;
 }
 
+/// What is seen of a level from 0 to 255 that lies over white.
+constexpr int over_white(int level, int alpha) {
+  return 255 - ((255 - level) * alpha + 127) / 255;
+}
+
 /// What a file holds, with nothing rounded away: bits (dark is on), levels, or an array's cell values.
 struct Picture {
   std::variant<BitPlane, Levels, GrayPlane> cells;

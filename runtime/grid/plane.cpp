@@ -6,10 +6,24 @@
 #include "runtime/support/text.hpp"
 
 namespace cellc {
+namespace {
+
+template <typename Cells, typename Value>
+Cells cut_cells(const Cells& cells, Offset corner, Size size, Value fill) {
+  Cells part(size, fill);
+  for (int y = std::max(0, -corner.dy); y < std::min(size.height, cells.height() - corner.dy); ++y) {
+    for (int x = std::max(0, -corner.dx); x < std::min(size.width, cells.width() - corner.dx); ++x) {
+      part.set(x, y, cells.at(x + corner.dx, y + corner.dy));
+    }
+  }
+  return part;
+}
+
+}  // namespace
 
 BitPlane::BitPlane(Size size, bool value)
     : size_(size),
-      words_per_row_((size.width + word_bits - 1) / word_bits),
+      words_per_row_(words_for(size.width)),
       words_(static_cast<std::size_t>(words_per_row_) * static_cast<std::size_t>(size.height)) {
   if (value) invert();
 }
@@ -58,6 +72,11 @@ Plane saturate(const GrayPlane& states) {
   GrayPlane outputs = states;
   clamp_values(outputs.values());
   return outputs;
+}
+
+Plane cut_out(const Plane& plane, Offset corner, Size size, bool fill) {
+  if (const auto* bits = std::get_if<BitPlane>(&plane)) return cut_cells(*bits, corner, size, fill);
+  return cut_cells(std::get<GrayPlane>(plane), corner, size, fill ? 1.0F : -1.0F);
 }
 
 BitPlane plane_from_text(std::string_view rows) {

@@ -19,6 +19,8 @@ class BitPlane {
   using Word = std::uint64_t;
   static constexpr int word_bits = 64;
 
+  static int words_for(int width) { return (width + word_bits - 1) / word_bits; }
+
   BitPlane() = default;
   explicit BitPlane(Size size, bool value = false);
 
@@ -93,6 +95,9 @@ GrayPlane to_gray(const Plane& plane);
 
 /// Bits if every value is at or beyond +-1; otherwise the values, clamped.
 Plane saturate(const GrayPlane& states);
+
+/// The part of `plane` from `corner` on. Cells beyond the plane are `fill`.
+Plane cut_out(const Plane& plane, Offset corner, Size size, bool fill = false);
 
 /// A plane from rows of '#' (on) and '.' (off), parted by '/' or line ends, and back with '\n' after each
 /// row.

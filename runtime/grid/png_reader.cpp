@@ -11,7 +11,6 @@
 #include <functional>
 
 #include "runtime/grid/conversion.hpp"
-#include "runtime/grid/image_codec.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/huge_pages.hpp"
 #include "runtime/support/limits.hpp"

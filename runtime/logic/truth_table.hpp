@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -7,6 +8,15 @@
 #include <vector>
 
 namespace cellc {
+
+/// A function of up to six variables, with a bit for each of the 64 rows.
+using SmallTable = std::uint64_t;
+constexpr int small_variables = 6;
+
+/// The table of each variable by itself.
+constexpr std::array<SmallTable, small_variables> variable_tables = {
+    0xAAAAAAAAAAAAAAAAU, 0xCCCCCCCCCCCCCCCCU, 0xF0F0F0F0F0F0F0F0U,
+    0xFF00FF00FF00FF00U, 0xFFFF0000FFFF0000U, 0xFFFFFFFF00000000U};
 
 /// A boolean function, row by row. Variable i is bit i of the row number.
 class TruthTable {

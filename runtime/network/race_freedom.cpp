@@ -58,7 +58,7 @@ std::optional<RaceFreeStage> find_race_freedom(const Wiring& wiring, const std::
     const auto reads = [&](auto test) {
       return std::any_of(wiring.terms(first).begin(), wiring.terms(first).end(), test);
     };
-    const bool loops = group->size() > 1 || reads([&](const WiredTerm& term) { return term.plane == first; });
+    const bool loops = group->size() > 1 || wiring.reads_itself(first);
     const bool latches = wiring.excess_feedback(first) > 0 &&
                          reads([&](const WiredTerm& term) { return moving.contains(term.plane); });
     if (!loops && !latches && !timing_matters.contains(first)) {

@@ -12,34 +12,34 @@
 namespace cellc {
 namespace {
 
-/// The stages of a step are the outputs at its start, and then its phases.
-constexpr int last_stage = 3;
+/// The legs of a step are the outputs at its start, and then its phases.
+constexpr int last_leg = 3;
 
 /// Rows of tiles at the top and at the bottom that rings cannot serve. The last row may be short.
 int margin_of(const TileGrid& grid) {
-  return last_stage * grid.tile_rows_read() + 1;
+  return last_leg * grid.tile_rows_read() + 1;
 }
 
 TileGrid ring_grid_of(const TileGrid& grid) {
   return {{grid.size.width, (2 * grid.tile_rows_read() + 1) * tile_height}, grid.radius};
 }
 
-/// Runs the stages of a step on rows of tiles.
+/// Runs the legs of a step on rows of tiles.
 class RowStepper {
  public:
   RowStepper(const TileGrid& grid, std::span<TiledLayer> layers, std::span<AwakeTile> tiles)
       : grid_(grid), ring_grid_(ring_grid_of(grid)), layers_(layers), tiles_(tiles) {}
 
-  double stage_nanoseconds() const {
+  double leg_nanoseconds() const {
     return tile_nanoseconds / 2 * grid_.tiles_across * static_cast<double>(layers_.size());
   }
 
   void step_margins() const {
-    for (int stage = 0; stage <= last_stage; ++stage) {
-      const int rows = margin_of(grid_) + (last_stage - stage) * grid_.tile_rows_read();
+    for (int leg = 0; leg <= last_leg; ++leg) {
+      const int rows = margin_of(grid_) + (last_leg - leg) * grid_.tile_rows_read();
       const auto row_at = [&](int i) { return i < rows ? i : grid_.tiles_down - 2 * rows + i; };
-      share_among_threads(2 * rows, stage_nanoseconds(), [&](int begin, int end) {
-        for (int i = begin; i < end; ++i) run_in_place(stage, row_at(i));
+      share_among_threads(2 * rows, leg_nanoseconds(), [&](int begin, int end) {
+        for (int i = begin; i < end; ++i) run_in_place(leg, row_at(i));
       });
     }
   }
@@ -47,16 +47,16 @@ class RowStepper {
   void step_band(int begin, int end, std::span<Ring> rings) const {
     const int lag = grid_.tile_rows_read();
     std::vector<AwakeTile> borrowed;
-    for (int front = begin - last_stage * lag; front < end + last_stage * lag; ++front) {
-      for (int stage = 0; stage <= last_stage; ++stage) {
-        const int row = front - stage * lag;
-        if (row < begin - (last_stage - stage) * lag) break;
+    for (int front = begin - last_leg * lag; front < end + last_leg * lag; ++front) {
+      for (int leg = 0; leg <= last_leg; ++leg) {
+        const int row = front - leg * lag;
+        if (row < begin - (last_leg - leg) * lag) break;
         const RingRow place{rings, row % ring_grid_.tiles_down - row};
         for (int layer = 0; layer < std::ssize(layers_); ++layer) {
           std::span<AwakeTile> tiles = tiles_in_row(layer, row);
           if (row < begin || row >= end) tiles = borrowed = blank_tiles(layer, row);  // Another band's own.
-          run_stage(stage, tiles, place);
-          if (stage < last_stage) frame_ring_row(layer, row + place.rows_down, rings[layer].outputs[stage]);
+          run_leg(leg, tiles, place);
+          if (leg < last_leg) frame_ring_row(layer, row + place.rows_down, rings[layer].outputs[leg]);
         }
       }
     }
@@ -74,16 +74,15 @@ class RowStepper {
     return tiles;
   }
 
-  void run_stage(int stage, std::span<AwakeTile> tiles, RingRow place) const {
-    stage == 0 ? show_states(grid_, layers_, tiles, place)
-               : run_phase(stage - 1, grid_, layers_, tiles, place);
+  void run_leg(int leg, std::span<AwakeTile> tiles, RingRow place) const {
+    leg == 0 ? show_states(grid_, layers_, tiles, place) : run_phase(leg - 1, grid_, layers_, tiles, place);
   }
 
-  void run_in_place(int stage, int row) const {
+  void run_in_place(int leg, int row) const {
     for (int layer = 0; layer < std::ssize(layers_); ++layer) {
-      run_stage(stage, tiles_in_row(layer, row), {});
-      if (stage == last_stage) continue;
-      for (const AwakeTile& tile : tiles_in_row(layer, row)) layers_[layer].refresh_frame(tile.tile, stage);
+      run_leg(leg, tiles_in_row(layer, row), {});
+      if (leg == last_leg) continue;
+      for (const AwakeTile& tile : tiles_in_row(layer, row)) layers_[layer].refresh_frame(tile.tile, leg);
     }
   }
 
@@ -127,7 +126,7 @@ void DenseStep::run(const TileGrid& grid, std::span<TiledLayer> layers, std::spa
   const std::int64_t rows = grid.tiles_down - 2 * margin;
   const auto parts = static_cast<int>(rows / least_band);
   const auto start_of = [&](int part) { return margin + static_cast<int>(part * rows / parts); };
-  share_in_bands(parts, least_band * last_stage * stepper.stage_nanoseconds(), [&](int first, int last) {
+  share_in_bands(parts, least_band * last_leg * stepper.leg_nanoseconds(), [&](int first, int last) {
     stepper.step_band(start_of(first), start_of(last), rings_of_band(first, grid, layers.size()));
   });
 }

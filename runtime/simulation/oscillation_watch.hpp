@@ -13,8 +13,7 @@ namespace cellc {
 /// - the signs of all the cells keep coming back to one pattern;
 /// - a cell has changed its sign far more often than waves that cross the grid could explain;
 /// - no sign has changed, and the greatest current has not fallen, for longer than the least current that
-/// counts
-///   would need to carry a cell across.
+///   counts would need to carry a cell across.
 class OscillationWatch {
  public:
   OscillationWatch(const Wiring& wiring, const std::vector<int>& layers, Size size, double tolerance);

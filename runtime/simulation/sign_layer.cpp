@@ -49,7 +49,7 @@ std::vector<std::int32_t> to_fixed_point(const GrayPlane& sums, std::ptrdiff_t s
 
 SignLayer::SignLayer(const Wiring& wiring, const ArrayState& array, int layer, double self_weight,
                      double least_sum)
-    : size(array.size), words_per_row((size.width + BitPlane::word_bits - 1) / BitPlane::word_bits) {
+    : size(array.size), words_per_row(BitPlane::words_for(size.width)) {
   require_exact_sums(wiring, layer, sum_bits - 1);
   std::vector<WiredTerm> terms = wiring.terms(layer);
   if (self_weight != 0) terms.push_back({layer, {}, self_weight});

@@ -30,6 +30,15 @@ std::string join_each(const Items& items, std::string_view separator, Format for
   return text;
 }
 
+/// The names of `items`, in order.
+template <typename Named>
+std::vector<std::string> names_of(const std::vector<Named>& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const Named& item : items) names.push_back(item.name);
+  return names;
+}
+
 /// "1 layer", "2 layers".
 std::string counted(std::int64_t count, std::string_view noun);
 

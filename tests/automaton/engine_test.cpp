@@ -204,19 +204,16 @@ TEST_CASE("random graphs give what a plain run gives") {
   });
 }
 
-TEST_CASE("any rule on a cell and its count of neighbours gives what a plain run gives") {
-  Random random(4);
+/// `make_table` gives a function of the cell, and then of its eight neighbours.
+template <typename MakeTable>
+void check_rules_on_the_box(Random& random, MakeTable make_table) {
   on_each_vector_target([&] {
     for (const Boundary boundary : all_boundaries) {
-      for (const Size size : {Size{513, 1}, Size{576, 2}, Size{1024, 5}, Size{1100, 7}}) {
+      for (const Size size : {Size{513, 1}, Size{575, 2}, Size{576, 2}, Size{1024, 5}, Size{1100, 7}}) {
         TestGraph graph(boundary);
         std::vector<Tap> taps = {{0}};
         for (const Offset offset : eight_neighbours) taps.push_back({0, offset});
-        const std::uint64_t cases = random.bits() >> (44 + 4 * random.below(4)) & ~std::uint64_t{0}
-                                                                                      << 4 * random.below(3);
-        graph.output(graph.add_local(taps, TruthTable::of(9, [&](std::size_t row) {
-                                       return (cases >> (2 * std::popcount(row) + row % 2) & 1U) != 0;
-                                     })));
+        graph.output(graph.add_local(taps, make_table()));
         // From thin at one end to dense at the other, so that every count occurs.
         BitPlane cells(size);
         for (int i = 0; i < size.cells(); ++i)
@@ -227,21 +224,20 @@ TEST_CASE("any rule on a cell and its count of neighbours gives what a plain run
   });
 }
 
+TEST_CASE("any rule on a cell and its count of neighbours gives what a plain run gives") {
+  Random random(4);
+  check_rules_on_the_box(random, [&] {
+    const std::uint64_t lowest_cases = random.bits() >> (44 + 4 * random.below(4));
+    const std::uint64_t cases = lowest_cases & ~std::uint64_t{0} << 4 * random.below(3);
+    return TruthTable::of(
+        9, [&](std::size_t row) { return (cases >> (2 * std::popcount(row) + row % 2) & 1U) != 0; });
+  });
+}
+
 TEST_CASE("any rule on the box round a cell gives what a plain run gives") {
   Random random(6);
-  on_each_vector_target([&] {
-    for (const Boundary boundary : all_boundaries) {
-      for (const Size size : {Size{513, 1}, Size{575, 2}, Size{1024, 5}, Size{1100, 7}}) {
-        TestGraph graph(boundary);
-        std::vector<Tap> taps = {{0}};
-        for (const Offset offset : eight_neighbours) taps.push_back({0, offset});
-        graph.output(
-            graph.add_local(taps, TruthTable::of(9, [&](std::size_t) { return random.chance(0.5); })));
-        const BitPlane cells = noise_image(size, 0.5, random);
-        graph.check_against_plain_run(cells, cells);
-      }
-    }
-  });
+  check_rules_on_the_box(random,
+                         [&] { return TruthTable::of(9, [&](std::size_t) { return random.chance(0.5); }); });
 }
 
 TEST_CASE("an opened loop can be taken on in parts") {

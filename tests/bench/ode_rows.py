@@ -34,12 +34,17 @@ def times_on_both_vectors(*arguments: object) -> tuple[float, float]:
     return seconds, avx2_seconds
 
 
+def baseline_time(*arguments: object) -> float:
+    """A first run can be slowed by taking fresh memory from the host, so all but the longest run again."""
+    return best_in_turn(process_timer(EULER, *arguments), budget=15)[0]
+
+
 def settled_row(folder: Path, work: str, program: list[object], cells: images.Cells, goal: float) -> Row:
     network, ours, theirs = folder / "baseline.json", folder / "ours.pbm", folder / "theirs.pbm"
     image = images.save(folder / "image.pbm", cells)
     execute(CELLC, "compile", *program, "-o", network)
     seconds, avx2_seconds = times_on_both_vectors(*program, image, "-o", ours)
-    peer_seconds = process_time(EULER, network, image, theirs, 0.5)
+    peer_seconds = baseline_time(network, image, theirs, 0.5)
     require(ours.read_bytes() == theirs.read_bytes(), work)
     return Row(f"`ode`: {work}, {len(cells)}²", "Euler, step 0.5", seconds, peer_seconds, goal, avx2_seconds)
 
@@ -76,7 +81,7 @@ def transient_row(folder: Path, work: str, network: Path, image: Path, until: li
     theirs = error(EULER, network, corner, result, step, *until)
     seconds, avx2_seconds = times_on_both_vectors(network, image, *stop, "-o", result)
     our_result = cell_values(result)
-    peer_seconds = process_time(EULER, network, image, result, step, *until)
+    peer_seconds = baseline_time(network, image, result, step, *until)
     require(np.mean(np.abs(cell_values(result) - our_result)) < 0.01, work)
     peer = f"Euler, step {step:.2g} (RMS error {theirs:.1e})"
     return Row(f"`ode`: {work}, 2048² (RMS error {ours:.1e})", peer, seconds, peer_seconds, 3, avx2_seconds)

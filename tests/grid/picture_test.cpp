@@ -96,6 +96,9 @@ TEST_CASE("bad pictures are refused by name, with the cause") {
 
   const std::string png = encode_plane(BitPlane({9, 9}), "a.png");
   CHECK_CONTAINS(picture_error(png.substr(0, png.size() - 20)), "the PNG is damaged or cut short (");
+  std::string damaged = png;
+  damaged[png.size() - 17] ^= 1;  // In the last byte of the image data.
+  CHECK_CONTAINS(picture_error(damaged), "CRC error");
 
   CHECK_CONTAINS(picture_error(encode_npy(GrayPlane({2, 2}, NAN))), "a NaN or an infinity");
   CHECK_CONTAINS(picture_error(encode_npy(GrayPlane({2, 2})).substr(0, 130)), "it ends before the last");

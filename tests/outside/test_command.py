@@ -259,3 +259,15 @@ def test_a_name_cannot_command_the_terminal(command):
     printed = cellc(command, write_network({"name": "x\x1b]0;title\x07\x9b", "B": {"u": [[2]]}})).stdout
     assert "x\\x1b]0;title" in printed.lower()
     assert not re.search("[\x1b\x07\x9b]", printed)
+
+
+def test_the_vectors_can_be_limited_by_name(monkeypatch):
+    image = noise(1, (40, 600))
+    save("image.pbm", image)
+    for name in ("portable", "sse4", "avx2", "avx512", ""):
+        monkeypatch.setenv("CELLC_VECTORS", name)
+        cellc("run", HOLES, "image.pbm", "-o", "holes.pbm")
+        assert np.array_equal(load("holes.pbm"), holes_of(image))
+    monkeypatch.setenv("CELLC_VECTORS", "mmx")
+    refusal = cellc("run", HOLES, "image.pbm", status=2).stderr
+    assert "CELLC_VECTORS is 'mmx', and must be one of portable, sse4, avx2, avx512" in refusal
