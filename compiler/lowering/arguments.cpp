@@ -8,23 +8,12 @@
 #include "runtime/support/text.hpp"
 
 namespace cellc {
-namespace {
-
-std::vector<std::string> names_of_parameters(const std::vector<ParameterName>& parameters) {
-  std::vector<std::string> names;
-  names.reserve(parameters.size());
-  for (const ParameterName& parameter : parameters) names.emplace_back(parameter.name);
-  return names;
-}
-
-}  // namespace
 
 std::vector<std::optional<Operand>> bind_arguments(const syntax::Call& call, const SourceSpan& span,
                                                    const std::vector<Operand>& operands,
                                                    const std::vector<ParameterName>& parameters) {
   const auto usage = [&] {
-    return fmt::format("it is called as '{}({})'", call.function,
-                       join(names_of_parameters(parameters), ", "));
+    return fmt::format("it is called as '{}({})'", call.function, join(names_of(parameters), ", "));
   };
   std::vector<std::optional<Operand>> bound(parameters.size());
   for (std::size_t i = 0; i < operands.size(); ++i) {
@@ -34,7 +23,7 @@ std::vector<std::optional<Operand>> bind_arguments(const syntax::Call& call, con
       const auto has_label = [&](const ParameterName& parameter) { return parameter.name == label->text; };
       place = std::find_if(parameters.begin(), parameters.end(), has_label) - parameters.begin();
       if (place == parameters.size()) {
-        const std::string help = suggest_name(label->text, names_of_parameters(parameters));
+        const std::string help = suggest_name(label->text, names_of(parameters));
         throw Mistake(label->span,
                       fmt::format("'{}' has no argument called '{}'", call.function, label->text),
                       help.empty() ? usage() : help);

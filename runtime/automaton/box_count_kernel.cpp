@@ -1,7 +1,7 @@
-// Each row's sums of three are worked out once, as two bits, and kept for the two rows below. Adding three
-// rows gives the count's lowest bit, and three more bits that tell its half. For each half, the rule is a
-// polynomial over XOR and AND in the cell and that lowest bit, whose coefficients are plain data. Halves that
-// are always off cost nothing.
+// Each row's sums of three are worked out once, as two bits, and stay in registers for the two rows below.
+// Adding three rows gives the count's lowest bit, and three more bits that tell its half. For each half, the
+// rule is a polynomial over XOR and AND in the cell and that lowest bit, whose coefficients are plain data.
+// Halves that are always off cost nothing.
 #include <algorithm>
 #include <array>
 #include <type_traits>
@@ -54,12 +54,15 @@ HWY_INLINE Words apply_halves(const Coefficients& coefficients, Words cell, Word
   }
 }
 
-/// A row of cells, and the two bits of each cell's sum with its neighbours to the west and east.
-struct BoxRow {
-  const Word* cells;
-  Word* low;
-  Word* high;
+/// Cells, and the two bits of each one's sum with its neighbours to the west and east.
+struct RowSum {
+  Words cells;
+  Words low;
+  Words high;
 };
+
+/// The sweep goes down so many rows, a vector wide, before it moves on to the east.
+constexpr int block_rows = 24;
 
 /// Row `y` as the boundary has it, with a word that may be read before it and after it.
 HWY_INLINE const Word* fetch_row(const BitPlane& plane, Boundary boundary, int y, Word* space) {
@@ -76,22 +79,17 @@ void sweep_halves(const CountTable& table, const BoxSweep& sweep) {
   const BitPlane& from = sweep.from;
   const std::size_t words = from.words_per_row();
   const std::size_t stride = (words / most_lanes + 2) * most_lanes;
-  WordBuffer buffer(9 * stride);
-  const auto blank_row = [&](int i) {
-    Word* space = buffer.data() + 3 * stride * i;
-    return BoxRow{space, space + stride, space + 2 * stride};
-  };
-  BoxRow north = blank_row(0);
-  BoxRow middle = blank_row(1);
-  BoxRow south = blank_row(2);
+  WordBuffer spare_rows(4 * stride);  // For the grid's first and last rows, and those beyond them.
+  std::array<const Word*, block_rows + 2> rows{};
+  const Word* next_block = nullptr;
 
   // A read beyond a row's end gives one of its cells where `is_fixed` is off, and otherwise `edge`.
   const unsigned last = from.width() - 1;
   const unsigned west_source = sweep.boundary.kind == Boundary::Kind::wrap ? last : 0;
   const Word is_fixed = -Word{sweep.boundary.is_fixed()};
   const Word edge = is_fixed & -Word{sweep.boundary.value > 0};
-  const auto beyond = [&](unsigned x) HWY_ATTR {
-    return hn::Set(d, (-(south.cells[x / 64] >> (x % 64) & 1U) & ~is_fixed) | edge);
+  const auto beyond = [&](const Word* row, unsigned x) HWY_ATTR {
+    return hn::Set(d, (-(row[x / 64] >> (x % 64) & 1U) & ~is_fixed) | edge);
   };
   const auto in_lane = [&](std::size_t lane, Word word) HWY_ATTR {
     return hn::IfThenElseZero(hn::Eq(hn::Iota(d, 0), hn::Set(d, lane)), hn::Set(d, word));
@@ -100,41 +98,50 @@ void sweep_halves(const CountTable& table, const BoxSweep& sweep) {
   const Words last_cell = in_lane(hn::Lanes(d) - 1, Word{1} << (last % 64));
   const Words past_last_cell = in_lane(hn::Lanes(d) - 1, ~from.last_word_mask());
 
-  Word* out = nullptr;
-  const auto step = [&](std::size_t i, auto is_first, auto is_last) HWY_ATTR __attribute__((always_inline)) {
-    const Words centre = hn::LoadU(d, south.cells + i);
-    Words west = hn::Or(hn::ShiftLeft<1>(centre), hn::ShiftRight<63>(hn::LoadU(d, south.cells + i - 1)));
-    Words east = hn::Or(hn::ShiftRight<1>(centre), hn::ShiftLeft<63>(hn::LoadU(d, south.cells + i + 1)));
-    if constexpr (is_first) west = apply_three<tables::choice>(west, beyond(west_source), first_cell);
-    if constexpr (is_last) east = apply_three<tables::choice>(east, beyond(last - west_source), last_cell);
-    const Words low = apply_three<tables::parity>(west, centre, east);
-    const Words high = apply_three<tables::majority>(west, centre, east);
-    hn::StoreU(low, d, south.low + i);
-    hn::StoreU(high, d, south.high + i);
-
-    const Words north_low = hn::LoadU(d, north.low + i);
-    const Words north_high = hn::LoadU(d, north.high + i);
-    const Words middle_low = hn::LoadU(d, middle.low + i);
-    const Words middle_high = hn::LoadU(d, middle.high + i);
-    const Words odd = apply_three<tables::parity>(north_low, middle_low, low);
-    const Words carry = apply_three<tables::majority>(north_low, middle_low, low);
-    const Words pair = apply_three<tables::parity>(north_high, middle_high, high);
-    const Words four = apply_three<tables::majority>(north_high, middle_high, high);
-    const Words next =
-        apply_halves<First, Last>(coefficients, hn::LoadU(d, middle.cells + i), odd, carry, pair, four);
-    hn::StoreU(is_last ? hn::AndNot(past_last_cell, next) : next, d, out + i);
+  const auto sweep_column = [&](std::size_t i, int count, Word* out, auto is_first, auto is_last) HWY_ATTR
+      __attribute__((always_inline)) {
+    const auto sum_of = [&](const Word* row) HWY_ATTR __attribute__((always_inline)) {
+      const Words centre = hn::LoadU(d, row + i);
+      Words west = hn::Or(hn::ShiftLeft<1>(centre), hn::ShiftRight<63>(hn::LoadU(d, row + i - 1)));
+      Words east = hn::Or(hn::ShiftRight<1>(centre), hn::ShiftLeft<63>(hn::LoadU(d, row + i + 1)));
+      if constexpr (is_first) west = apply_three<tables::choice>(west, beyond(row, west_source), first_cell);
+      if constexpr (is_last)
+        east = apply_three<tables::choice>(east, beyond(row, last - west_source), last_cell);
+      return RowSum{centre, apply_three<tables::parity>(west, centre, east),
+                    apply_three<tables::majority>(west, centre, east)};
+    };
+    RowSum north = sum_of(rows[0]);
+    RowSum middle = sum_of(rows[1]);
+    const Word* early = next_block + i * count;
+#pragma GCC unroll 2
+    for (int y = 0; y < count; ++y, out += words, early += hn::Lanes(d)) {
+      __builtin_prefetch(early);  // The processor foresees only reads along a row.
+      const RowSum south = sum_of(rows[y + 2]);
+      const Words odd = apply_three<tables::parity>(north.low, middle.low, south.low);
+      const Words carry = apply_three<tables::majority>(north.low, middle.low, south.low);
+      const Words pair = apply_three<tables::parity>(north.high, middle.high, south.high);
+      const Words four = apply_three<tables::majority>(north.high, middle.high, south.high);
+      const Words next = apply_halves<First, Last>(coefficients, middle.cells, odd, carry, pair, four);
+      hn::StoreU(is_last ? hn::AndNot(past_last_cell, next) : next, d, out + i);
+      north = middle;
+      middle = south;
+    }
   };
 
   const std::size_t last_vector = words - hn::Lanes(d);  // It may overlap the one before.
-  for (int y = sweep.top - 2; y < sweep.bottom; ++y) {
-    north = std::exchange(middle, std::exchange(south, north));
-    south.cells = fetch_row(from, sweep.boundary, y + 1, south.low - stride);
-    out =
-        sweep.to.row(std::max(y, sweep.top));  // The first two turns only fill the sums, and are overwritten.
-    step(0, std::true_type(), std::false_type());
+  for (int top = sweep.top; top < sweep.bottom; top += block_rows) {
+    const int count = std::min(block_rows, sweep.bottom - top);
+    Word* spare = spare_rows.data();
+    for (int y = 0; y < count + 2; ++y) {
+      rows[y] = fetch_row(from, sweep.boundary, top - 1 + y, spare);
+      if (rows[y] == spare) spare += stride;
+    }
+    next_block = from.row(std::min(top + count, from.height() - count));
+    Word* out = sweep.to.row(top);
+    sweep_column(0, count, out, std::true_type(), std::false_type());
     for (std::size_t i = hn::Lanes(d); i < last_vector; i += hn::Lanes(d))
-      step(i, std::false_type(), std::false_type());
-    step(last_vector, std::false_type(), std::true_type());
+      sweep_column(i, count, out, std::false_type(), std::false_type());
+    sweep_column(last_vector, count, out, std::false_type(), std::true_type());
   }
 }
 

@@ -1,6 +1,5 @@
 #include "runtime/automaton/box_rule.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <map>
 
@@ -85,20 +84,6 @@ std::optional<BoxRule> as_box_rule(const Formula& formula) {
   if (const auto counts = by_count(*table)) return BoxRule{reader.load()->source, boundary, *counts};
   if (operations < fewest_operations_to_look_up || !can_look_up_boxes()) return std::nullopt;
   return BoxRule{reader.load()->source, boundary, *table};
-}
-
-void run_box_rule(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
-  std::visit(
-      [&](const auto& table) {
-        sweep_boxes(table, {from, rule.boundary, top, bottom, to});
-      },
-      rule.turns_on);
-}
-
-void copy_row_within_boundary(const BitPlane& plane, Boundary boundary, int y, Word* row) {
-  const int source = boundary.resolve(y, plane.height());
-  if (source < 0) std::fill_n(row, plane.words_per_row(), -Word{boundary.value > 0});
-  if (source >= 0) std::copy_n(plane.row(source), plane.words_per_row(), row);
 }
 
 }  // namespace cellc::bitwise

@@ -25,10 +25,13 @@ struct BoxRule {
 /// The rule, if `formula` is one and would gain by it.
 std::optional<BoxRule> as_box_rule(const Formula& formula);
 
-/// `run_box_rule` needs rows of more words than a vector has.
+/// Running one needs rows of more words than a vector has.
 constexpr int fewest_box_rule_words = 9;
 
-/// Writes the rows of `to` from `top` to before `bottom`.
-void run_box_rule(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to);
+/// Overwrites `to`. Large grids are shared among threads.
+void run_box_rule(const BoxRule& rule, const BitPlane& from, BitPlane& to);
+
+/// Takes `cells` on by so many passes, and overwrites `spare`.
+void repeat_box_rule(const BoxRule& rule, int passes, BitPlane& cells, BitPlane& spare);
 
 }  // namespace cellc::bitwise

@@ -14,6 +14,7 @@ constexpr std::int64_t sparse_cost = 256;
 /// Each needs a plane of its own.
 constexpr std::size_t most_stages = 32;
 constexpr std::int64_t most_sweeps_unchecked = 32;
+constexpr std::int64_t most_box_passes_unchecked = 256;
 
 /// The words in which two planes differ; it stops soon after it has more than `most`.
 std::vector<Change> find_changes(const BitPlane& before, const BitPlane& after, std::int64_t most) {
@@ -74,6 +75,11 @@ void Iteration::sweep(const StripProgram& program, std::vector<BitPlane>& state,
 }
 
 std::int64_t Iteration::advance_dense(std::vector<BitPlane>& state, PlaneTable& sources, std::int64_t most) {
+  if (const auto& rule = one_pass_.box_rule(); rule && rule->source == carried_[0].variable) {
+    const auto passes = static_cast<int>(std::min(most, most_box_passes_unchecked));
+    repeat_box_rule(*rule, passes, state[0], before_[0]);
+    return passes;
+  }
   const int depth = words_ < 1024 ? 1 : one_pass_.passes_to_a_sweep();
   const std::int64_t sweeps = std::min(most / depth, most_sweeps_unchecked);
   if (sweeps > 0 && depth > 1 && !several_passes_) several_passes_.emplace(unroll(depth), size_);

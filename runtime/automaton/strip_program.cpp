@@ -231,12 +231,7 @@ void StripProgram::plan_memory() {
 }
 
 void StripProgram::run(const PlaneTable& sources, std::span<BitPlane> outputs) const {
-  if (box_rule_) {
-    return share_in_bands(size_.height, 0.5 * shape_.stride, [&](int top, int bottom) {
-      run_box_rule(*box_rule_, *sources[box_rule_->source], top, bottom, outputs[0]);
-      check_interrupt();
-    });
-  }
+  if (box_rule_) return run_box_rule(*box_rule_, *sources[box_rule_->source], outputs[0]);
   const double row_nanoseconds = 0.08 * shape_.stride * static_cast<double>(order_.size() + 6);
   share_in_bands(size_.height, row_nanoseconds,
                  [&](int top, int bottom) { Band(*this, sources).run(top, bottom, outputs); });

@@ -19,6 +19,8 @@ class StripProgram {
   /// memory.
   int passes_to_a_sweep() const;
 
+  const std::optional<BoxRule>& box_rule() const { return box_rule_; }
+
   /// Overwrites `outputs`, which are none of the planes that it reads. Large grids are shared among threads.
   void run(const PlaneTable& sources, std::span<BitPlane> outputs) const;
 

@@ -35,7 +35,7 @@ template <typename Named>
 std::vector<std::string> names_of(const std::vector<Named>& items) {
   std::vector<std::string> names;
   names.reserve(items.size());
-  for (const Named& item : items) names.push_back(item.name);
+  for (const Named& item : items) names.emplace_back(item.name);
   return names;
 }
 

@@ -209,7 +209,7 @@ template <typename MakeTable>
 void check_rules_on_the_box(Random& random, MakeTable make_table) {
   on_each_vector_target([&] {
     for (const Boundary boundary : all_boundaries) {
-      for (const Size size : {Size{513, 1}, Size{575, 2}, Size{576, 2}, Size{1024, 5}, Size{1100, 7}}) {
+      for (const Size size : {Size{513, 1}, Size{575, 2}, Size{576, 2}, Size{1024, 5}, Size{1100, 27}}) {
         TestGraph graph(boundary);
         std::vector<Tap> taps = {{0}};
         for (const Offset offset : eight_neighbours) taps.push_back({0, offset});
@@ -291,6 +291,18 @@ TEST_CASE("several passes to a sweep give the same as one at a time") {
   for (const Boundary boundary : all_boundaries) {
     const BitPlane soup = noise_image({70, 600}, 0.35, random);
     life_for(11, boundary).check_against_plain_run(soup, soup);
+  }
+}
+
+TEST_CASE("many passes in a window give the same as one at a time") {
+  Random random(7);
+  for (const Boundary boundary : all_boundaries) {
+    for (const Size size : {Size{520, 35}, Size{8200, 700}}) {
+      const BitPlane soup = noise_image(size, 0.35, random);
+      BitPlane expected = soup;
+      for (int pass = 0; pass < 21; ++pass) expected = life_for(1, boundary).run(expected, soup);
+      CHECK((life_for(21, boundary).run(soup, soup) == expected));
+    }
   }
 }
 
