@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 import images
 from measure import (AVX2_ONLY, CELLC, RULES, Bound, Row, bench_program, best_in_turn, execute,
-                     peak_megabytes, process_time, process_timer, require, thread_row)
+                     peak_megabytes, process_timer, require, thread_row)
 
 EULER = bench_program("dense_euler")
 
