@@ -2,6 +2,9 @@
 // F(P and X) implies X, then every iterate of F lies within X, and so does P. The step is a claim about one
 // cell, in which P may be taken to equal F(P); that is how "reached implies not image" becomes known without
 // being told.
+//
+// Where F reads only neighbours to one side, induction from that edge gives the other bound: a plane that is
+// on only where those neighbours would turn it on lies within P. So a shadow may be grown, or cut out.
 
 #include "compiler/verification/plane_algebra.hpp"
 
@@ -23,6 +26,17 @@ constexpr int most_searches_given_up = 3;
 
 TruthTable and_table() {
   return TruthTable::of(2, [](std::size_t row) { return row == 3; });
+}
+
+/// Whether there are offsets, and some order of the rows or of the columns puts them all before the cell.
+bool lie_to_one_side(const std::vector<Offset>& offsets) {
+  std::set<bool> by_columns;
+  std::set<bool> by_rows;
+  for (const Offset offset : offsets) {
+    by_columns.insert(offset < Offset{});
+    by_rows.insert(Offset{offset.dy, offset.dx} < Offset{});
+  }
+  return by_columns.size() == 1 || by_rows.size() == 1;
 }
 
 }  // namespace
@@ -113,7 +127,7 @@ std::vector<int> PlaneAlgebra::between_iterate_and(Literal body) const {
   return {found.begin(), found.end()};
 }
 
-Literal PlaneAlgebra::substitute(Literal body, Literal value, bool merge) {
+Literal PlaneAlgebra::substitute(Literal body, Literal value, Literal own_cell, bool merge) {
   std::map<int, Literal> copies{{Terms::iterate, value}};
   const auto copy_of = [&](Literal plane) {
     const auto copy = copies.find(plane.node());
@@ -121,7 +135,10 @@ Literal PlaneAlgebra::substitute(Literal body, Literal value, bool merge) {
   };
   for (const int node : between_iterate_and(body)) {
     std::vector<TermRead> reads = terms_.nodes[node].reads;
-    for (TermRead& read : reads) read.plane = copy_of(read.plane);
+    for (TermRead& read : reads) {
+      const bool is_own_cell = read.plane.node() == Terms::iterate && read.offset == Offset{};
+      read.plane = is_own_cell ? own_cell ^ read.plane.is_negated() : copy_of(read.plane);
+    }
     const LocalFunction& function = terms_.nodes[node].function;
     copies[node] = merge ? local(std::move(reads), function) : add_local(std::move(reads), function);
   }
@@ -171,7 +188,7 @@ Literal PlaneAlgebra::least(Literal body) {
   if (!is_done) {
     value = add(
         {.kind = Term::Kind::least, .body = body, .depth = term(body).depth, .sample = std::move(sample)});
-    const Literal unfolded = substitute(body, value, false);
+    const Literal unfolded = unmerged_step(body, value);
     terms_.nodes[value.node()].unfolded = unfolded;
     value = merged(value);
   }
@@ -216,14 +233,33 @@ bool PlaneAlgebra::holds(const CellClaim& claim, Effort effort) {
 
 bool PlaneAlgebra::is_bounded_by(Literal least, Literal bound, Effort effort) {
   const Literal within = add_local({{least}, {bound}}, and_table());
-  return holds({substitute(term(least).body, within, false), CellClaim::Relation::implies, bound}, effort);
+  return holds({unmerged_step(term(least).body, within), CellClaim::Relation::implies, bound}, effort);
+}
+
+bool PlaneAlgebra::reads_one_side(Literal body) const {
+  std::vector<Offset> offsets;
+  for (const int node : between_iterate_and(body)) {
+    for (const TermRead& read : terms_.nodes[node].reads) {
+      if (read.offset == Offset{} || !term(read.plane).reads_iterate) continue;
+      if (read.plane.node() != Terms::iterate) return false;
+      offsets.push_back(read.offset);
+    }
+  }
+  return terms_.boundary.is_fixed() && lie_to_one_side(offsets);
+}
+
+bool PlaneAlgebra::reaches_from_one_side(Literal least, Literal plane, Effort effort) {
+  if (!is_least(least) || !reads_one_side(term(least).body)) return false;
+  const Literal fed = substitute(term(least).body, plane, Literal::constant(false), false);
+  return holds({plane, CellClaim::Relation::implies, fed}, effort);
 }
 
 bool PlaneAlgebra::implies(Literal first, Literal second, Effort effort) {
   if (first == second) return true;
   if (is_least(first)) return is_bounded_by(first, second, effort);
   if (is_least(!second)) return is_bounded_by(!second, !first, effort);
-  return holds({first, CellClaim::Relation::implies, second}, effort);
+  return holds({first, CellClaim::Relation::implies, second}, effort) ||
+         reaches_from_one_side(second, first, effort) || reaches_from_one_side(!first, !second, effort);
 }
 
 bool PlaneAlgebra::equal(Literal first, Literal second, Effort effort) {
@@ -232,8 +268,8 @@ bool PlaneAlgebra::equal(Literal first, Literal second, Effort effort) {
   if (is_least(first) && is_least(second)) {
     // Bodies that agree on the planes' common part make both inductions go through.
     const Literal common = add_local({{first}, {second}}, and_table());
-    const Literal first_step = substitute(term(first).body, common, false);
-    const Literal second_step = substitute(term(second).body, common, false);
+    const Literal first_step = unmerged_step(term(first).body, common);
+    const Literal second_step = unmerged_step(term(second).body, common);
     if (holds({first_step, CellClaim::Relation::equals, second_step}, effort)) return true;
   }
   if (term(first).kind == Term::Kind::least || term(second).kind == Term::Kind::least) {

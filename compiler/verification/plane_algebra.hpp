@@ -35,7 +35,7 @@ class PlaneAlgebra {
   /// The least fixed point of `body`, which must be monotone in `iterate()`.
   Literal least(Literal body);
   /// `body` with `value` in place of the iterate.
-  Literal substitute(Literal body, Literal value) { return substitute(body, value, true); }
+  Literal substitute(Literal body, Literal value) { return substitute(body, value, value, true); }
   const std::vector<FixedPoint>& fixed_points() const { return fixed_points_; }
 
   bool equal(Literal first, Literal second);
@@ -52,7 +52,9 @@ class PlaneAlgebra {
   Literal add(Term term);
   Literal add_local(std::vector<TermRead> reads, const LocalFunction& function);
   Literal merged(Literal plane);
-  Literal substitute(Literal body, Literal value, bool merge);
+  /// Reads of the iterate at no offset take `own_cell`.
+  Literal substitute(Literal body, Literal value, Literal own_cell, bool merge);
+  Literal unmerged_step(Literal body, Literal value) { return substitute(body, value, value, false); }
   std::vector<int> between_iterate_and(Literal body) const;
   Sample least_sample(Literal body) const;
   Sample sample_of(Literal plane) const;
@@ -61,6 +63,8 @@ class PlaneAlgebra {
 
   bool holds(const CellClaim& claim, Effort effort);
   bool is_bounded_by(Literal least, Literal bound, Effort effort);
+  bool reads_one_side(Literal body) const;
+  bool reaches_from_one_side(Literal least, Literal plane, Effort effort);
   bool implies(Literal first, Literal second, Effort effort);
   bool equal(Literal first, Literal second, Effort effort);
 

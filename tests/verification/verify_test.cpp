@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include <set>
 
 #include "compiler/verification/forgetful_layers.hpp"
+#include "compiler/verification/proof.hpp"
 #include "compiler/verification/trial_images.hpp"
 #include "runtime/grid/test_images.hpp"
 #include "runtime/support/error.hpp"
@@ -102,6 +105,26 @@ TEST_CASE("a network is proved against another way of saying the same") {
     CHECK(reasons_of(verify(first, compile(second))) == "");
     CHECK(reasons_of(verify(second, compile(first))) == "");
   }
+}
+
+TEST_CASE("a wave that runs one way may be grown or cut out, but not one that can come back") {
+  const Network classic_shadow = one_layer({{0, 2, 2}}, {{2}}, 0, 1.0);
+  CHECK(reasons_of(verify(rule_from("input a\noutput b = propagate(from: a, along: {w})"), classic_shadow)) ==
+        "");
+
+  const auto is_proved = [](const std::string& boundary, const std::string& neighbours) {
+    const auto rule = [&](const std::string& way) {
+      return rule_from(fmt::format("boundary {}\ninput a, m\n{} b = a or m and count(b, {}) >= 2\noutput b",
+                                   boundary, way, neighbours));
+    };
+    return prove(rule("grow"), compile(rule("shrink"))).gaps.empty();
+  };
+  CHECK(is_proved("off", "{nw, n, ne, w}"));
+  CHECK(is_proved("on", "{ne, e, se}"));
+  CHECK_FALSE(is_proved("off", "{n, e, s}"));
+  CHECK_FALSE(is_proved("off", "{c, e}"));
+  CHECK_FALSE(is_proved("wrap", "{ne, e, se}"));
+  CHECK_FALSE(is_proved("copy", "{ne, e, se}"));
 }
 
 TEST_CASE("a long loop is proved by induction, and simulated with fewer passes") {
