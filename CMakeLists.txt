@@ -1,16 +1,25 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(cellc VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Compiler from cellular-automaton rules to cellular neural networks")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "cellc needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "Name another in the variable CXX, and use a new build folder.")
+endif()
 
 option(CELLC_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
-  # The hot loops are vectorised by hand. At -O3, GCC 12 takes longer and raises false alarms in std::string.
+  # The hot loops are vectorised by hand. -O3 only takes longer to compile.
   set(CMAKE_CXX_FLAGS_RELEASE -O2 CACHE STRING "Flags for a release build" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and scanning rules out unity builds.
+# Not every GCC does this by default, and merely loading libhwy.so takes longer than a small job.
+add_link_options(LINKER:--as-needed)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
@@ -30,7 +39,7 @@ add_library(cellc STATIC $<TARGET_OBJECTS:cellc_grammar>)
 add_library(cellc::cellc ALIAS cellc)
 cellc_add_folders(cellc ${CELLC_FOLDERS})
 add_dependencies(cellc cellc_grammar)
-target_compile_features(cellc PUBLIC cxx_std_20)
+target_compile_features(cellc PUBLIC cxx_std_23)
 target_include_directories(cellc PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/cellc>")
 target_include_directories(cellc SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/generated")
@@ -51,6 +60,8 @@ target_include_directories(cellc_command SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/g
 cellc_add_folders(cellc_command compiler/driver)
 set_target_properties(cellc_command PROPERTIES OUTPUT_NAME cellc)
 target_link_libraries(cellc_command PRIVATE cellc CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Debian 12's libstdc++ is older than the compiler's, and the packaged command must run there.
+target_link_options(cellc_command PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-static-libstdc++>")
 
 include(cmake/Install.cmake)
 

@@ -17,7 +17,7 @@ string(REGEX REPLACE "#include \"(misc/InterpreterDataReader|tree/xpath/)[^\n]*"
 file(CONFIGURE OUTPUT "${generated}/antlr4-runtime.h" CONTENT "${runtime_headers}" @ONLY)
 
 add_library(cellc_grammar OBJECT "${generated}/CellLexer.cpp" "${generated}/CellParser.cpp")
-# The generated code is not valid C++20.
+# The generated code is not valid from C++20 on.
 set_target_properties(cellc_grammar PROPERTIES CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(cellc_grammar PRIVATE -w)
 target_link_libraries(cellc_grammar PRIVATE cellc_dependency::antlr)

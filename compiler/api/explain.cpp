@@ -13,11 +13,11 @@ namespace cellc {
 namespace {
 
 void add_once(std::vector<std::string>& texts, std::string text) {
-  if (std::find(texts.begin(), texts.end(), text) == texts.end()) texts.push_back(std::move(text));
+  if (!std::ranges::contains(texts, text)) texts.push_back(std::move(text));
 }
 
 bool has_hazard(const Reading& reading, Hazard hazard, const std::string* layer = nullptr) {
-  return std::any_of(reading.obligations.begin(), reading.obligations.end(), [&](const Obligation& unmet) {
+  return std::ranges::any_of(reading.obligations, [&](const Obligation& unmet) {
     return unmet.hazard == hazard && (layer == nullptr || unmet.layer == *layer);
   });
 }
@@ -92,8 +92,8 @@ bool is_rule_of(const std::string& text, const Network& network, std::optional<s
 /// A note may be older than the weights. If the margins are true, every bias can move that far with no harm.
 bool noted_margins_hold(const Network& network, const Reading& reading, std::optional<std::int64_t> steps) {
   constexpr double most_of_it = 0.95;
-  if (!reading.obstacles.empty() || std::none_of(network.layers.begin(), network.layers.end(), noted_margin))
-    return false;
+  const auto has_margin = [](const Layer& layer) { return noted_margin(layer).has_value(); };
+  if (!reading.obstacles.empty() || std::ranges::none_of(network.layers, has_margin)) return false;
   for (const double share : {-most_of_it, most_of_it}) {
     Network strained = network;
     for (Layer& layer : strained.layers) layer.bias += share * noted_margin(layer).value_or(0);

@@ -45,7 +45,7 @@ Exported export_one_at_a_time(NetworkExporter exporter, const Program& program, 
     return exporter(*network, options);
   } catch (const Refusal& as_it_is) {
     const auto is_gray = [](const NetworkInput& input) { return input.kind == PlaneKind::gray; };
-    if (std::any_of(network->inputs.begin(), network->inputs.end(), is_gray)) throw;
+    if (std::ranges::any_of(network->inputs, is_gray)) throw;
     try {
       Exported exported = exporter(compile(rule_computed_by(*network, options), compiling), options);
       exported.notes.push_back(

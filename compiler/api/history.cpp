@@ -28,7 +28,7 @@ class LoopStepper {
     std::vector<Plane> state = advance_.run(position).outputs;
     const auto old = position.end() - std::ssize(state);
     const bool changed = !std::equal(state.begin(), state.end(), old);
-    std::move(state.begin(), state.end(), old);
+    std::ranges::move(state, old);
     return changed;
   }
 

@@ -6,6 +6,7 @@
 #include "compiler/notation/rule_string.hpp"
 #include "runtime/grid/pattern_file.hpp"
 #include "runtime/grid/picture_file.hpp"
+#include "runtime/support/ranges.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {
@@ -83,9 +84,8 @@ NamedFile parse_named_file(const std::string& argument, const std::vector<std::s
   if (equals == std::string::npos) return {"", argument};
   const std::string name = argument.substr(0, equals);
   std::error_code ignored;
-  const bool known = std::find(names.begin(), names.end(), name) != names.end();
-  if (!known && (name.find('/') != std::string::npos || std::filesystem::exists(argument, ignored)))
-    return {"", argument};
+  const bool known = std::ranges::contains(names, name);
+  if (!known && (name.contains('/') || std::filesystem::exists(argument, ignored))) return {"", argument};
   return {name, argument.substr(equals + 1)};
 }
 
@@ -97,7 +97,7 @@ std::vector<std::optional<std::filesystem::path>> pair_with_names(const std::vec
       fmt::format("the program has {}: {}", counted(std::ssize(names), role), join(names, ", "));
   for (const NamedFile& file : files) {
     if (file.name.empty()) continue;
-    const auto index = std::find(names.begin(), names.end(), file.name) - names.begin();
+    const int index = position_of(names, file.name);
     if (index == std::ssize(names))
       throw InputError(fmt::format("no {} is called '{}'; {}", role, file.name, known));
     if (paths[index]) throw InputError(fmt::format("the {} '{}' is given twice", role, file.name));
@@ -105,7 +105,7 @@ std::vector<std::optional<std::filesystem::path>> pair_with_names(const std::vec
   }
   for (const NamedFile& file : files) {
     if (!file.name.empty()) continue;
-    const auto next = std::find(paths.begin(), paths.end(), std::nullopt);
+    const auto next = std::ranges::find_if(paths, [](const auto& path) { return !path; });
     if (next == paths.end())
       throw InputError(fmt::format("'{}' is one file too many; {}", file.path.string(), known));
     *next = file.path;

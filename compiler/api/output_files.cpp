@@ -12,8 +12,7 @@ std::vector<OutputPlan> plan_outputs(const std::vector<NamedFile>& files,
                                      const std::vector<std::string>& names) {
   const auto paths = pair_with_names(files, names, "output");
   for (const NamedFile& file : files) require_writable_ending(file.path);
-  const bool all_named =
-      std::none_of(files.begin(), files.end(), [](const NamedFile& file) { return file.name.empty(); });
+  const bool all_named = std::ranges::none_of(files, [](const NamedFile& file) { return file.name.empty(); });
   if (!all_named && files.size() < names.size()) {
     const std::string path = lower_case(files[0].path.string());
     if (files.size() > 1 || !(path.ends_with(".rle") || path.ends_with(".rle.gz"))) {
@@ -21,7 +20,7 @@ std::vector<OutputPlan> plan_outputs(const std::vector<NamedFile>& files,
                                    join(names, ", "), names[0], files[0].path.string()));
     }
     OutputPlan states{files[0].path, std::vector<int>(names.size())};
-    std::iota(states.outputs.begin(), states.outputs.end(), 0);
+    std::ranges::iota(states.outputs, 0);
     return {states};
   }
   std::vector<OutputPlan> plans;

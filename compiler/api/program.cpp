@@ -64,8 +64,8 @@ SourceFile read_source(const fs::path& path) {
 Program program_from_json(const fs::path& path, const ProgramOptions& options) {
   const std::string text = read_text_file(path);
   // Both readers check the whole text, and say more about a fault than this glance could.
-  const nlohmann::json glance = nlohmann::json::parse(
-      text, [](int depth, auto, auto&) { return depth < 2; }, false);
+  const nlohmann::json glance =
+      nlohmann::json::parse(text, [](int depth, auto, auto&) { return depth < 2; }, false);
   const bool is_tnn = glance.is_object() && glance.contains("format") && glance["format"] == tnn_format_name;
   if (is_tnn) {
     refuse_unused_options(options, {}, path.string());

@@ -65,7 +65,7 @@ void put_in_slot(std::vector<Item>& items, std::size_t slot, Item item) {
 Plane stack_rows(const std::vector<Plane>& rows) {
   const Size size{size_of(rows[0]).width, static_cast<int>(rows.size())};
   const auto is_gray = [](const Plane& row) { return std::holds_alternative<GrayPlane>(row); };
-  if (std::any_of(rows.begin(), rows.end(), is_gray)) {
+  if (std::ranges::any_of(rows, is_gray)) {
     GrayPlane values(size);
     for (int y = 0; y < size.height; ++y) std::copy_n(to_gray(rows[y]).row(0), size.width, values.row(y));
     return saturate(values);
@@ -81,12 +81,11 @@ Plane stack_rows(const std::vector<Plane>& rows) {
 Film record_film(const History& history, const std::vector<std::string>& input_names,
                  const std::vector<Plane>& inputs, const FilmOptions& options) {
   std::vector<std::string> names = input_names;
-  names.insert(names.end(), history.names.begin(), history.names.end());
+  names.append_range(history.names);
   std::vector<std::size_t> chosen = choose_planes(names, options.shown);
   // An input that a loop carries on is that plane's first frame.
-  std::erase_if(chosen, [&](std::size_t i) {
-    return i < inputs.size() && std::count(names.begin(), names.end(), names[i]) > 1;
-  });
+  std::erase_if(chosen,
+                [&](std::size_t i) { return i < inputs.size() && std::ranges::count(names, names[i]) > 1; });
 
   const Size grid = size_of(inputs.front());
   Film film{grid, options.shrinking(grid, static_cast<int>(chosen.size())), history.clock};
@@ -151,8 +150,7 @@ std::vector<Plane> record_spacetime(const History& history, const std::vector<st
 std::vector<std::string> without_inputs(std::vector<std::string> shown, const History& history,
                                         const std::vector<std::string>& input_names) {
   std::erase_if(shown, [&](const std::string& name) {
-    return std::count(input_names.begin(), input_names.end(), name) >
-           std::count(history.names.begin(), history.names.end(), name);
+    return std::ranges::count(input_names, name) > std::ranges::count(history.names, name);
   });
   return shown;
 }

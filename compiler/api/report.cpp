@@ -81,7 +81,8 @@ void record_what_there_is(const Network& network, const std::vector<Plane>& inpu
   if (!network.discrete_time) simulation.until = unsettled_time;
   try {
     record_transient(network, inputs, simulation, options, report);
-  } catch (const Refusal&) {  // It is not the last stage that goes on for ever, so there is no film.
+  } catch (const Refusal&) {
+    return;  // It is not the last stage that goes on for ever, so there is no film.
   }
 }
 

@@ -39,8 +39,7 @@ void require_max_radius(int max_radius, int lowest, int highest, std::string_vie
 }
 
 bool are_binary(Pairs pairs) {
-  return std::all_of(pairs.begin(), pairs.end(),
-                     [](const TrainingPair& pair) { return pair.input.bits() != nullptr; });
+  return std::ranges::all_of(pairs, [](const TrainingPair& pair) { return pair.input.bits() != nullptr; });
 }
 
 struct EdgeReading {
@@ -66,7 +65,7 @@ ConsistentWindows find_consistent_windows(Pairs pairs, const CnnOptions& options
       auto seen = seen_windows(pairs, radius, boundary, options.margin);
       if (auto* windows = std::get_if<std::vector<SeenWindow>>(&seen)) {
         const auto is_same = [&](const EdgeReading& reading) { return reading.windows == *windows; };
-        if (std::none_of(found.readings.begin(), found.readings.end(), is_same)) {
+        if (std::ranges::none_of(found.readings, is_same)) {
           found.readings.push_back({boundary, std::move(*windows)});
         }
       } else if (boundary == boundaries.front()) {
@@ -92,7 +91,7 @@ std::vector<int> telling_cells(Pairs pairs, int radius) {
   const auto distance = [&](int cell) {
     return std::abs(cell % side - radius) + std::abs(cell / side - radius);
   };
-  std::stable_sort(cells.begin(), cells.end(), [&](int a, int b) { return distance(a) > distance(b); });
+  std::ranges::stable_sort(cells, [&](int a, int b) { return distance(a) > distance(b); });
   return cells;
 }
 
@@ -150,7 +149,7 @@ const EdgeReading& likeliest_reading(Pairs pairs, const ConsistentWindows& found
     network.inputs.front().boundary = reading.boundary;
     errors.push_back(count_wrong(network, pairs, options.margin));
   }
-  return found.readings[std::min_element(errors.begin(), errors.end()) - errors.begin()];
+  return found.readings[std::ranges::min_element(errors) - errors.begin()];
 }
 
 /// Most programs do not wrap round, so an output is often right but for its edge. A margin that takes much of

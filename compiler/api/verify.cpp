@@ -31,8 +31,8 @@ ProgramOptions options_beside(const Program& candidate, ProgramOptions options, 
 std::vector<std::vector<NamedFile>> part_into_cases(const std::vector<NamedFile>& files,
                                                     std::size_t input_count) {
   std::vector<NamedFile> named;
-  std::copy_if(files.begin(), files.end(), std::back_inserter(named),
-               [](const NamedFile& file) { return !file.name.empty(); });
+  std::ranges::copy_if(files, std::back_inserter(named),
+                       [](const NamedFile& file) { return !file.name.empty(); });
   std::vector<std::vector<NamedFile>> cases;
   for (const NamedFile& file : files) {
     if (!file.name.empty()) continue;

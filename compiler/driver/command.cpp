@@ -37,7 +37,7 @@ std::vector<std::string> words_to_parse(int count, const char* const* arguments)
     words.erase(words.begin());
     words.emplace_back("--help");
   }
-  std::reverse(words.begin(), words.end());
+  std::ranges::reverse(words);
   return words;
 }
 
@@ -89,7 +89,7 @@ void Options::word(const std::string& names, const std::vector<std::string>& wor
   const bool fits = listed.size() <= 40;
   value(names, fits ? listed : "NAME", fits ? help : help + ":\n" + join(words, ", "),
         [=](const std::string& text) {
-          const auto found = std::find(words.begin(), words.end(), text);
+          const auto found = std::ranges::find(words, text);
           if (found == words.end())
             throw InputError(fmt::format("'{}' is not one of {}", text, join(words, ", ")));
           choose(found - words.begin());

@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::string_view erase_line = "\r\x1b[K";
+constexpr const char* erase_line = "\r\x1b[K";
 
 /// A job of unknown length gets a block that wanders.
 std::string progress_line(const ProgressReport& report, int tick) {
@@ -75,7 +75,7 @@ void Console::note(std::string_view text) const {
 
 void Console::write(std::FILE* stream, std::string_view text) const {
   const std::lock_guard lock(mutex_);
-  if (bar_is_shown_) std::fputs(erase_line.data(), stderr);
+  if (bar_is_shown_) std::fputs(erase_line, stderr);
   bar_is_shown_ = false;
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fflush(stream);

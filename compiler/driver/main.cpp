@@ -19,7 +19,7 @@ std::vector<Command> all_commands() {
 
 /// The first Ctrl-C lets the job clean up; a second one kills it.
 void catch_interrupts() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int) { request_interrupt(); };
   action.sa_flags = SA_RESETHAND;
   sigaction(SIGINT, &action, nullptr);

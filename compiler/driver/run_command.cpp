@@ -92,14 +92,12 @@ std::vector<RunJob> plan_jobs(const RunArguments& arguments, const Program& prog
        {arguments.states, arguments.pictures.gif, arguments.pictures.plot}) {
     if (path) paths.push_back(*path);
   }
-  const auto has_placeholder = [](const std::string& path) {
-    return path.find(image_placeholder) != std::string::npos;
-  };
-  if (std::none_of(paths.begin(), paths.end(), has_placeholder)) {
+  const auto has_placeholder = [](const std::string& path) { return path.contains(image_placeholder); };
+  if (std::ranges::none_of(paths, has_placeholder)) {
     refuse_extra_inputs(arguments, program, inputs);
     return {plan_job(arguments, program, inputs, "")};
   }
-  if (!std::all_of(paths.begin(), paths.end(), has_placeholder)) {
+  if (!std::ranges::all_of(paths, has_placeholder)) {
     throw InputError("if one output's path holds {}, all must, or each image would overwrite the last");
   }
 
@@ -184,7 +182,7 @@ class RunSession {
 
     std::vector<OutputFile> files =
         encode_outputs(job.outputs, result.outputs, {invert, inputs.rule, inputs.corner});
-    files.insert(files.end(), pictures.begin(), pictures.end());
+    files.append_range(pictures);
     if (job.states) files.push_back({*job.states, encode_npy_stack(result.states)});
     write_files(files);
     if (files.empty() && !console_.json)

@@ -48,7 +48,7 @@ CountBox expanded_box(const CountFunction& function, std::size_t entry) {
 
 /// A bound on one side is already as short as a condition gets.
 bool is_one_sided(const CountSet& set) {
-  return std::is_sorted(set.begin(), set.end()) || std::is_sorted(set.rbegin(), set.rend());
+  return std::ranges::is_sorted(set) || std::is_sorted(set.rbegin(), set.rend());
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ std::vector<int> CountFunction::counts_at(std::size_t entry) const {
 }
 
 bool allows_all(const CountSet& set) {
-  return std::find(set.begin(), set.end(), false) == set.end();
+  return !std::ranges::contains(set, false);
 }
 
 std::vector<CountBox> cover(const CountFunction& function) {

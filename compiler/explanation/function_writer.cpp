@@ -49,9 +49,9 @@ std::vector<CellGroup> group_cells(const LocalFunction& function, const std::vec
   std::vector<CellGroup> groups;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (is_irrelevant(function, i)) continue;
-    auto group = std::find_if(groups.begin(), groups.end(), [&](const CellGroup& other) {
+    auto group = std::ranges::find_if(groups, [&](const CellGroup& other) {
       return other.plane == cells[i].plane && may_swap(function, other.variables[0], i) &&
-             std::count(other.offsets.begin(), other.offsets.end(), cells[i].offset) == 0;
+             !std::ranges::contains(other.offsets, cells[i].offset);
     });
     if (group == groups.end()) group = groups.insert(group, {cells[i].plane});
     group->offsets.push_back(cells[i].offset);
@@ -60,8 +60,7 @@ std::vector<CellGroup> group_cells(const LocalFunction& function, const std::vec
   const auto rank = [](const CellGroup& group) {
     return std::pair(group.offsets.size(), group.offsets[0].radius());
   };
-  std::stable_sort(groups.begin(), groups.end(),
-                   [&](const CellGroup& a, const CellGroup& b) { return rank(a) < rank(b); });
+  std::ranges::stable_sort(groups, [&](const CellGroup& a, const CellGroup& b) { return rank(a) < rank(b); });
   return groups;
 }
 
@@ -134,10 +133,9 @@ Phrase write_box(const std::vector<CellGroup>& groups, const CountBox& box) {
     if (allows_all(box[i])) continue;
     plain.push_back(count_condition(groups[i], box[i]));
     Mask& mask = masks[groups[i].plane.text];
-    const bool fixes_cells =
-        std::count(box[i].begin(), box[i].end(), true) == 1 && (box[i].front() || box[i].back());
-    const bool is_new = std::none_of(groups[i].offsets.begin(), groups[i].offsets.end(),
-                                     [&](Offset offset) { return mask.cells.contains(offset); });
+    const bool fixes_cells = std::ranges::count(box[i], true) == 1 && (box[i].front() || box[i].back());
+    const bool is_new =
+        std::ranges::none_of(groups[i].offsets, [&](Offset offset) { return mask.cells.contains(offset); });
     (fixes_cells && is_new ? mask.conditions : masked).push_back(plain.back());
     for (const Offset offset : groups[i].offsets) {
       if (fixes_cells && is_new) mask.cells[offset] = box[i].back() ? "1" : "0";
@@ -161,8 +159,8 @@ Phrase write_boxes(const std::vector<CellGroup>& groups, const std::vector<Count
       if (!allows_all(box[i])) ++uses[{i, box[i]}];
     }
   }
-  const auto commonest = std::max_element(uses.begin(), uses.end(),
-                                          [](const auto& a, const auto& b) { return a.second < b.second; });
+  const auto commonest =
+      std::ranges::max_element(uses, [](const auto& a, const auto& b) { return a.second < b.second; });
   if (commonest == uses.end() || commonest->second < 2) return any_of_phrases(terms);
 
   const auto& [group, set] = commonest->first;
@@ -179,11 +177,11 @@ Phrase write_outside_boxes(const std::vector<CellGroup>& groups, const std::vect
   std::vector<Phrase> conditions;
   std::vector<CountBox> others;
   for (const CountBox& box : boxes) {
-    if (std::count_if(box.begin(), box.end(), allows_all) + 1 != std::ssize(box)) {
+    if (std::ranges::count_if(box, allows_all) + 1 != std::ssize(box)) {
       others.push_back(box);
       continue;
     }
-    const auto group = std::find_if_not(box.begin(), box.end(), allows_all) - box.begin();
+    const auto group = std::ranges::find_if_not(box, allows_all) - box.begin();
     CountSet rest = box[group];
     rest.flip();
     conditions.push_back(count_condition(groups[group], rest));

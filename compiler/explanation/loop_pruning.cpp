@@ -33,6 +33,7 @@ std::vector<bool> needed_nodes(const PlaneGraph& graph) {
   }
   std::vector<bool> needed(graph.nodes.size());
   std::vector<PlaneId> pending;
+  pending.reserve(graph.outputs.size());
   for (const GraphOutput& output : graph.outputs) pending.push_back(output.plane);
   while (!pending.empty()) {
     const PlaneId id = pending.back();

@@ -11,7 +11,7 @@ namespace {
 Phrase joined_phrases(std::vector<Phrase> phrases, Binding binding) {
   const bool is_conjunction = binding == Binding::conjunction;
   Phrase decisive = constant_phrase(!is_conjunction);
-  if (std::find(phrases.begin(), phrases.end(), decisive) != phrases.end()) return decisive;
+  if (std::ranges::contains(phrases, decisive)) return decisive;
   std::erase(phrases, constant_phrase(is_conjunction));
   if (phrases.empty()) return constant_phrase(is_conjunction);
   if (phrases.size() == 1) return phrases[0];
@@ -57,7 +57,7 @@ Phrase shifted(const Phrase& plane, Offset offset) {
 }
 
 std::string neighbourhood_text(std::vector<Offset> offsets) {
-  std::sort(offsets.begin(), offsets.end());
+  std::ranges::sort(offsets);
   int radius = 0;
   for (const Offset offset : offsets) radius = std::max(radius, offset.radius());
   const auto is = [&](NeighbourhoodShape shape, bool with_centre) {
@@ -71,8 +71,8 @@ std::string neighbourhood_text(std::vector<Offset> offsets) {
   if (is(NeighbourhoodShape::disk, true)) return "disk" + argument;
   if (radius == 1 && is(NeighbourhoodShape::hexagon, false)) return "hex";
 
-  std::sort(offsets.begin(), offsets.end(),
-            [](Offset a, Offset b) { return std::pair(a.dy, a.dx) < std::pair(b.dy, b.dx); });
+  std::ranges::sort(offsets,
+                    [](Offset a, Offset b) { return std::pair(a.dy, a.dx) < std::pair(b.dy, b.dx); });
   std::vector<std::string> places;
   places.reserve(offsets.size());
   for (const Offset offset : offsets) places.push_back(place_text(offset));

@@ -52,7 +52,7 @@ std::optional<Phrase> write_propagation(const SimpleFixedPoint& point) {
   }
 
   Phrase from = write_function(seeds_within(seeds, mask), point.cells);
-  if (steps.empty() || from.text.find("outside") != std::string::npos) return std::nullopt;
+  if (steps.empty() || from.text.contains("outside")) return std::nullopt;
   if (point.edge == point.least) from = any_of_phrases({from, {"outside"}});
   const Phrase through = write_function(mask, point.cells);
   const Phrase call{fmt::format("propagate(from: {}{}, along: {})", from.text,

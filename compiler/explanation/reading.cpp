@@ -74,6 +74,7 @@ class ScheduleReader {
 
   void perform(const step::Load& load) {
     std::vector<LayerOutput> loaded;
+    loaded.reserve(load.assignments.size());
     for (const step::Assignment& assignment : load.assignments)
       loaded.push_back(output_of(assignment.source));
     for (std::size_t i = 0; i < loaded.size(); ++i)
@@ -91,7 +92,7 @@ class ScheduleReader {
 
     std::optional<std::int64_t> steps = options_.steps;
     const auto is_saturated = [&](int layer) { return std::holds_alternative<PlaneId>(outputs_[layer]); };
-    if (steps != 0 && !std::all_of(layers.begin(), layers.end(), is_saturated)) {
+    if (steps != 0 && !std::ranges::all_of(layers, is_saturated)) {
       stages_.step(layers);
       if (steps) --*steps;
     }
@@ -100,10 +101,9 @@ class ScheduleReader {
     const auto keeps_moving = [&](int layer) {
       const std::vector<WiredTerm>& terms = wiring_.terms(layer);
       return wiring_.layer(layer).self_weight() < 0 ||
-             std::any_of(terms.begin(), terms.end(),
-                         [&](const WiredTerm& term) { return changed.contains(term.plane); });
+             std::ranges::any_of(terms, [&](const WiredTerm& term) { return changed.contains(term.plane); });
     };
-    if (steps != 0 && std::none_of(layers.begin(), layers.end(), keeps_moving)) steps = 1;
+    if (steps != 0 && std::ranges::none_of(layers, keeps_moving)) steps = 1;
     repeat(changed, steps, changed, [&] { stages_.step(layers); });
   }
 

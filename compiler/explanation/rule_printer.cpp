@@ -35,7 +35,7 @@ class NamePool {
     if (wish == "input") wish = "image";
     if (wish == "output") wish = "result";
     if (wish.empty() || std::isdigit(static_cast<unsigned char>(wish[0])) != 0) wish = "plane" + wish;
-    if (reserved.find(" " + wish + " ") != std::string_view::npos) wish += "_";
+    if (reserved.contains(" " + wish + " ")) wish += "_";
     std::string name = wish;
     while (!taken_.insert(name).second) name = wish + std::to_string(++repeats_[wish] + 1);
     return name;
@@ -72,7 +72,7 @@ class RulePrinter {
     if (!declared.empty()) text_ += "input " + join(declared, ", ") + "\n";
     count_uses();
     for (const GraphOutput& output : graph_.outputs) {
-      const bool is_input_name = std::count(inputs_.begin(), inputs_.end(), output.name) > 0;
+      const bool is_input_name = std::ranges::contains(inputs_, output.name);
       output_names_.push_back(is_input_name ? output.name : names_.take(output.name));
       if (!is_input_name) output_name_of_.emplace(output.plane, output_names_.back());
     }
@@ -90,6 +90,7 @@ class RulePrinter {
     if (local == nullptr || (!expand && !node.name.empty())) return {NamePool().take(node.name)};
     if (local->taps.empty() && node.edge && !evaluate(local->function, {})) return {"outside"};
     std::vector<Cell> cells;
+    cells.reserve(local->taps.size());
     for (const Tap& tap : local->taps) cells.push_back({in_named_planes(tap.plane, false), tap.offset});
     return write_function(local->function, cells);
   }
@@ -219,6 +220,7 @@ class RulePrinter {
     indent_ += "  ";
     write_scope(scopes_.inside[id]);
     std::vector<std::string> values;
+    values.reserve(loop.carried.size());
     for (const node::Carried& carried : loop.carried) values.push_back(written_[carried.next].phrase.text);
     add_line(join(variables, ", ") + " = " + join(values, ", "));
     indent_.resize(indent_.size() - 2);
@@ -237,13 +239,14 @@ class RulePrinter {
 
   /// Whether another node may have the same name in the text.
   bool is_alias(PlaneId id) const {
-    return std::count_if(written_.begin(), written_.end(), [&](const Written& other) {
-             return other.phrase.text.find(written_[id].phrase.text) != std::string::npos;
+    return std::ranges::count_if(written_, [&](const Written& other) {
+             return other.phrase.text.contains(written_[id].phrase.text);
            }) > 1;
   }
 
   void write_external(PlaneId id, const node::External& external) {
     std::vector<std::string> reads;
+    reads.reserve(external.reads.size());
     for (const PlaneId plane : external.reads) reads.push_back(written_[plane].phrase.text);
     written_[id] = {{fmt::format("hand_written_{}({})", external.block + 1, join(reads, ", "))}};
   }
@@ -260,7 +263,7 @@ class RulePrinter {
   void write_output(const std::string& name, PlaneId plane) {
     const std::string& value = written_[plane].phrase.text;
     if (value == name) return add_line("output " + name);
-    const bool is_input_name = std::count(inputs_.begin(), inputs_.end(), name) > 0;
+    const bool is_input_name = std::ranges::contains(inputs_, name);
     add_line(fmt::format("output {} = {}", is_input_name ? names_.take(name) : name, value));
   }
 

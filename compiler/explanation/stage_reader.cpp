@@ -9,19 +9,17 @@
 
 #include <cmath>
 
+#include "runtime/support/ranges.hpp"
+
 namespace cellc {
 namespace {
 
 constexpr std::size_t most_layers_named = 4;
 
-bool is_among(const std::vector<int>& group, int plane) {
-  return std::find(group.begin(), group.end(), plane) != group.end();
-}
-
 /// Gives each plane a number in the order of first use.
 int number_of_use(std::vector<int>& used, int plane) {
-  if (!is_among(used, plane)) used.push_back(plane);
-  return static_cast<int>(std::find(used.begin(), used.end(), plane) - used.begin());
+  if (!std::ranges::contains(used, plane)) used.push_back(plane);
+  return position_of(used, plane);
 }
 
 }  // namespace
@@ -32,10 +30,10 @@ StageReader::StageReader(const Wiring& wiring, const ReadingOptions& options, Pl
 
 void StageReader::settle(const std::vector<int>& layers) {
   for (std::vector<int> group : feedback_groups(wiring_, layers)) {
-    std::sort(group.begin(), group.end());
+    std::ranges::sort(group);
     const std::vector<WiredTerm>& terms = wiring_.terms(group[0]);
-    const bool has_loop = std::any_of(terms.begin(), terms.end(),
-                                      [&](const WiredTerm& term) { return is_among(group, term.plane); });
+    const bool has_loop = std::ranges::any_of(
+        terms, [&](const WiredTerm& term) { return std::ranges::contains(group, term.plane); });
     if (const std::optional<std::string> reason = unreadable(group)) {
       give_up(group, *reason);
     } else if (!has_loop) {
@@ -112,7 +110,7 @@ std::optional<std::string> StageReader::unreadable(const std::vector<int>& group
                            to_string(builder_.graph().boundary));
       }
       if (std::holds_alternative<UnknownOutput>(outputs_[term.plane]) &&
-          (is_discrete || !is_among(group, term.plane))) {
+          (is_discrete || !std::ranges::contains(group, term.plane))) {
         return "reads a layer that is not saturated";
       }
     }
@@ -122,10 +120,9 @@ std::optional<std::string> StageReader::unreadable(const std::vector<int>& group
 }
 
 bool StageReader::reads_moving_layer(const std::vector<int>& group) const {
-  return std::any_of(group.begin(), group.end(), [&](int layer) {
+  return std::ranges::any_of(group, [&](int layer) {
     const std::vector<WiredTerm>& terms = wiring_.terms(layer);
-    return std::any_of(terms.begin(), terms.end(),
-                       [&](const WiredTerm& term) { return moving_.contains(term.plane); });
+    return std::ranges::any_of(terms, [&](const WiredTerm& term) { return moving_.contains(term.plane); });
   });
 }
 

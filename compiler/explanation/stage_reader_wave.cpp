@@ -8,6 +8,7 @@
 // and only the neighbourhoods of P itself need to be free of zero sums.
 
 #include "compiler/explanation/stage_reader.hpp"
+#include "runtime/support/ranges.hpp"
 
 namespace cellc {
 namespace {
@@ -29,7 +30,7 @@ std::optional<std::vector<int>> order_without_loops(const Wiring& wiring, const 
 
 StageReader::Wave StageReader::plan_wave(const CooperativeGroup& group) {
   std::vector<int> layers = group.layers;
-  std::sort(layers.begin(), layers.end());
+  std::ranges::sort(layers);
   Wave wave{.heads = layers};
   // The last layer is the likeliest to be the one that the rest of the network reads.
   for (auto head = layers.rbegin(); head != layers.rend(); ++head) {
@@ -47,7 +48,7 @@ StageReader::Wave StageReader::plan_wave(const CooperativeGroup& group) {
     wave.number = waves_++;
     falls = options_.falling_waves.contains(*wave.number);
   }
-  const auto place = std::find(group.layers.begin(), group.layers.end(), leader) - group.layers.begin();
+  const auto place = position_of(group.layers, leader);
   for (std::size_t i = 0; i < group.layers.size(); ++i) {
     wave.rises[group.layers[i]] = (group.polarities[i] == group.polarities[place]) != *falls;
   }

@@ -107,10 +107,8 @@ std::string cnnsim_script(const TemplateSequence& sequence, const std::filesyste
                                shell_image(single.input ? StateSource(*single.input) : 0.0));
           },
       .load = shell_load,
-      .repeat =
-          [](const step::Repeat& loop, int) {
-            return LoopText{fmt::format("for _ in $(seq 1 {}); do", loop.passes), "done"};
-          },
+      .repeat = [](const step::Repeat& loop,
+                   int) { return LoopText{fmt::format("for _ in $(seq 1 {}); do", loop.passes), "done"}; },
       .until_stable = shell_until_stable,
       .empty_body = ":"};
 

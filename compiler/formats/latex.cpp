@@ -75,10 +75,8 @@ std::string latex_schedule(const Network& network) {
                              }) +
                    ";";
           },
-      .repeat =
-          [](const step::Repeat& loop, int) {
-            return LoopText{fmt::format("repeat {} times \\{{", loop.passes), "\\}"};
-          },
+      .repeat = [](const step::Repeat& loop,
+                   int) { return LoopText{fmt::format("repeat {} times \\{{", loop.passes), "\\}"}; },
       .until_stable =
           [](const step::UntilStable& loop, int) {
             return LoopText{fmt::format("repeat until stable in {} \\{{", latex_names(loop.layers)), "\\}"};

@@ -103,7 +103,7 @@ std::string python_schedule(const Network& network) {
   for (const Layer& layer : network.layers) start.assignments.push_back({layer.name, layer.initial});
   std::vector<Step> steps(1);
   steps.front().action = std::move(start);
-  steps.insert(steps.end(), network.schedule.begin(), network.schedule.end());
+  steps.append_range(network.schedule);
   return "\n\ndef run():\n" + write_script(steps, dialect, 1);
 }
 

@@ -33,8 +33,8 @@ std::string write_script(const std::vector<Step>& schedule, const ScriptDialect&
 template <typename Kind>
 bool has_step(const Network& network) {
   const std::vector<const Step*> steps = all_steps(network.schedule);
-  return std::any_of(steps.begin(), steps.end(),
-                     [](const Step* step) { return std::holds_alternative<Kind>(step->action); });
+  return std::ranges::any_of(steps,
+                             [](const Step* step) { return std::holds_alternative<Kind>(step->action); });
 }
 
 /// A number as it is, and a plane's name between `before` and `after`.

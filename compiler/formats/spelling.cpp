@@ -64,10 +64,9 @@ std::filesystem::path script_beside(const std::filesystem::path& main, std::stri
 std::string shell_word(const std::filesystem::path& path) {
   std::string text = path.string();
   const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-./").find(static_cast<char>(letter)) != std::string_view::npos;
+    return std::isalnum(letter) != 0 || std::string_view("_-./").contains(static_cast<char>(letter));
   };
-  if (std::all_of(text.begin(), text.end(), is_plain)) return text;
+  if (std::ranges::all_of(text, is_plain)) return text;
   return fmt::format("'{}'", fmt::join(split(text, '\''), R"('\'')"));
 }
 

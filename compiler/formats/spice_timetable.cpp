@@ -78,7 +78,7 @@ class Rehearsal final : public CellArray {
       options_.initial_states[stage_.layers[layer].name] = result.states[layer];
       planes_.push_back(saturate(result.states[layer]));
     }
-    planes_.insert(planes_.end(), images_.begin(), images_.end());
+    planes_.append_range(images_);
     return result.time;
   }
 

@@ -22,7 +22,7 @@ StateSource initial_state_named(const std::string& word) {
 
 /// Then the leak outweighs all the feedback, and the equations have one equilibrium.
 bool feedback_is_weak(const Network& network) {
-  return std::all_of(network.layers.begin(), network.layers.end(), [](const Layer& layer) {
+  return std::ranges::all_of(network.layers, [](const Layer& layer) {
     double gain = layer.self_weight() - std::abs(layer.self_weight());
     for (const Coupling& coupling : layer.feedback) {
       for (const Weight& weight : coupling.matrix.weights()) gain += std::abs(weight.value);
@@ -42,8 +42,8 @@ bool has_feedback_loop(const Wiring& wiring) {
 
 void require_settings(const Network& network, const StatedTemplate& stated, std::string_view file_name,
                       bool from_rule_file) {
-  const bool reads_neighbours = std::any_of(network.layers.begin(), network.layers.end(),
-                                            [](const Layer& layer) { return layer.radius() > 0; });
+  const bool reads_neighbours =
+      std::ranges::any_of(network.layers, [](const Layer& layer) { return layer.radius() > 0; });
   std::vector<std::string> missing;
   std::vector<std::string> options;
   if (!stated.initial && !forgets_initial_state(network)) {
@@ -64,8 +64,7 @@ void require_settings(const Network& network, const StatedTemplate& stated, std:
 
 bool forgets_initial_state(const Network& network) {
   if (network.discrete_time) {
-    return std::all_of(network.layers.begin(), network.layers.end(),
-                       [](const Layer& layer) { return layer.feedback.empty(); });
+    return std::ranges::all_of(network.layers, [](const Layer& layer) { return layer.feedback.empty(); });
   }
   if (feedback_is_weak(network)) return true;
   Network binary = network;

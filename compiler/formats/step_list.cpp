@@ -179,14 +179,10 @@ std::string format_step_list(const TemplateSequence& sequence, const std::filesy
                      return assignment.layer + " = " + source_text(assignment.source);
                    });
           },
-      .repeat =
-          [](const step::Repeat& loop, int) {
-            return LoopText{fmt::format("repeat {}", loop.passes), "end"};
-          },
-      .until_stable =
-          [](const step::UntilStable& loop, int) {
-            return LoopText{"until_stable " + join(loop.layers, " "), "end"};
-          }};
+      .repeat = [](const step::Repeat& loop,
+                   int) { return LoopText{fmt::format("repeat {}", loop.passes), "end"}; },
+      .until_stable = [](const step::UntilStable& loop,
+                         int) { return LoopText{"until_stable " + join(loop.layers, " "), "end"}; }};
 
   std::string text = fmt::format(R"({}
 % The templates lie beside this list. Black is +1.

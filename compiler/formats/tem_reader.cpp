@@ -22,7 +22,7 @@ constexpr int most_tem_layers = 1024;
 
 template <typename Keywords>
 bool is_among(const Keywords& keywords, std::string_view word) {
-  return std::find(keywords.begin(), keywords.end(), lower_case(word)) != keywords.end();
+  return std::ranges::contains(keywords, lower_case(word));
 }
 
 [[noreturn]] void refuse_keyword(const SourceSpan& place, std::string_view keyword) {
@@ -74,8 +74,7 @@ std::optional<StateSource> stated_initial(const std::string& value, const std::s
 void read_tem_comments(const Words& words, StatedTemplate& stated) {
   const std::string& text = words.file().text;
   const std::string model = lower_case(tem_comment(text, "cnnmodel").value_or(""));
-  stated.discrete_time =
-      model.find("dt-cnn") != std::string::npos || model.find("dtcnn") != std::string::npos;
+  stated.discrete_time = model.contains("dt-cnn") || model.contains("dtcnn");
 
   std::map<std::string, std::string> settings;
   for (const std::string_view item : split(tem_comment(text, "setting").value_or(""), ',')) {

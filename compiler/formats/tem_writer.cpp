@@ -50,7 +50,7 @@ bool fits_one_layered_tem(const Network& network) {
       network.inputs.size() != 1 || network.outputs.size() != 1) {
     return false;
   }
-  return std::all_of(network.layers.begin(), network.layers.end(), [&](const Layer& layer) {
+  return std::ranges::all_of(network.layers, [&](const Layer& layer) {
     return layer.resistance == 1 && layer.capacitance == 1 &&
            layer.initial == network.layers.front().initial &&
            layer.boundary == network.inputs.front().boundary;

@@ -49,8 +49,8 @@ double SingleTemplate::euler_step() const {
 }
 
 const SingleTemplate& TemplateSequence::template_of(const step::Settle& stage) const {
-  return *std::find_if(templates.begin(), templates.end(),
-                       [&](const SingleTemplate& single) { return single.layer == stage.layers.front(); });
+  return *std::ranges::find_if(
+      templates, [&](const SingleTemplate& single) { return single.layer == stage.layers.front(); });
 }
 
 bool TemplateSequence::is_one_run() const {

@@ -39,7 +39,7 @@ std::string verilog_on_grid(Offset offset) {
 /// The least of 1, 2, ..., 1000 and the higher powers of ten that makes all of `values` whole.
 std::optional<double> common_scale(const std::vector<double>& values) {
   const auto makes_whole = [&](double scale) {
-    return std::all_of(values.begin(), values.end(), [&](double value) {
+    return std::ranges::all_of(values, [&](double value) {
       return std::abs(value * scale - std::round(value * scale)) <= 1e-12 * scale &&
              std::abs(value * scale) < 1e14;
     });
@@ -96,7 +96,7 @@ std::string verilog_row(const Wiring& wiring, int index) {
                                   ? wiring.layer(plane).name
                                   : network.inputs[plane - wiring.layer_count()].name;
     std::string row = fmt::format("{}{}_{}", dy < 0 ? 'n' : dy > 0 ? 's' : 'c', std::abs(dy), name);
-    if (std::find(rows.begin(), rows.end(), row) != rows.end()) return row;
+    if (std::ranges::contains(rows, row)) return row;
     wires += fmt::format("    wire [W-1:0] {} = p_{}[{}*W +: W];\n", row, name,
                          verilog_place('y', dy, 'H', wiring.boundary(plane)));
     rows.push_back(row);

@@ -33,7 +33,7 @@ Word Words::next() {
 bool Words::at_line_end() const {
   const Word word = peek();
   const auto gap = std::string_view(file_->text).substr(position_, word.span.begin - position_);
-  return word.text.empty() || gap.find('\n') != std::string_view::npos;
+  return word.text.empty() || gap.contains('\n');
 }
 
 void Words::skip_line() {

@@ -21,7 +21,7 @@ std::vector<std::optional<Operand>> bind_arguments(const syntax::Call& call, con
     std::size_t place = i;
     if (label) {
       const auto has_label = [&](const ParameterName& parameter) { return parameter.name == label->text; };
-      place = std::find_if(parameters.begin(), parameters.end(), has_label) - parameters.begin();
+      place = std::ranges::find_if(parameters, has_label) - parameters.begin();
       if (place == parameters.size()) {
         const std::string help = suggest_name(label->text, names_of(parameters));
         throw Mistake(label->span,

@@ -88,8 +88,8 @@ DecisionDiagrams::Id DecisionDiagrams::apply_sum(const SumTest& test, const std:
     const auto spans_end = [&](std::int64_t end) {
       return sum + rest[i].low <= end && end < sum + rest[i].high;
     };
-    return std::any_of(test.accepted.begin(), test.accepted.end(),
-                       [&](Range range) { return spans_end(range.low - 1) || spans_end(range.high); });
+    return std::ranges::any_of(
+        test.accepted, [&](Range range) { return spans_end(range.low - 1) || spans_end(range.high); });
   };
 
   // For each partial sum that leaves the answer open, the function of the terms to come.

@@ -77,8 +77,7 @@ Value Evaluator::unknown_name(const std::string& name, const SourceSpan& span) {
   const Frame& frame = frames_.back();
   std::vector<const syntax::Word*> assigned;
   collect_assigned(*frame.body, assigned);
-  const auto set =
-      std::find_if(assigned.begin(), assigned.end(), [&](auto* word) { return word->text == name; });
+  const auto set = std::ranges::find_if(assigned, [&](auto* word) { return word->text == name; });
   if (set != assigned.end()) {
     const int line = (*set)->span.line();
     if (line == span.line() && (*set)->span.begin < span.begin) {
@@ -98,7 +97,7 @@ Value Evaluator::unknown_name(const std::string& name, const SourceSpan& span) {
   if (lowered == "true" || lowered == "yes") throw Mistake(span, message, "did you mean 'on'?");
   if (lowered == "false" || lowered == "no") throw Mistake(span, message, "did you mean 'off'?");
   const std::vector<std::string> functions = builtin_function_names();
-  if (frame.module->functions.contains(name) || std::count(functions.begin(), functions.end(), name) > 0) {
+  if (frame.module->functions.contains(name) || std::ranges::contains(functions, name)) {
     throw Mistake(span, fmt::format("'{}' is a function", name),
                   fmt::format("call it, as in '{}(...)'", name));
   }

@@ -83,7 +83,7 @@ Example read_example(const SourceSpan& pictures, const std::vector<GraphInput>& 
   std::vector<std::string> names;
   names.reserve(inputs.size() + outputs.size());
   for (const GraphInput& input : inputs) names.push_back(input.name);
-  names.insert(names.end(), outputs.begin(), outputs.end());
+  names.append_range(outputs);
   std::vector<std::optional<std::size_t>> columns(names.size());
   for (std::size_t column = 0; column < lines[0].size(); ++column) {
     const syntax::Word& name = lines[0][column];
@@ -91,7 +91,7 @@ Example read_example(const SourceSpan& pictures, const std::vector<GraphInput>& 
     while (i < names.size() && (names[i] != name.text || columns[i])) ++i;
     if (i < names.size()) {
       columns[i] = column;
-    } else if (std::find(names.begin(), names.end(), name.text) != names.end()) {
+    } else if (std::ranges::contains(names, name.text)) {
       throw Mistake(name.span, fmt::format("this example already shows '{}'", name.text));
     } else {
       throw Mistake(name.span, fmt::format("'{}' is neither an input nor an output", name.text),

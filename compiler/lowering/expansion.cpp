@@ -127,7 +127,7 @@ class ExpansionCheck {
   ExpandedSize size_of(const CallSite& call) {
     const syntax::Definition* function = call.callee.declaration;
     if (const auto known = sizes_.find(function); known != sizes_.end()) return known->second;
-    if (std::find(open_.begin(), open_.end(), function) != open_.end()) {
+    if (std::ranges::contains(open_, function)) {
       report_recursion(call);
       return {};
     }
@@ -151,7 +151,7 @@ class ExpansionCheck {
     const syntax::Definition* function = call.callee.declaration;
     if (!recursive.insert(function).second) return;
     std::string way;
-    for (auto it = std::find(open_.begin(), open_.end(), function) + 1; it != open_.end(); ++it) {
+    for (auto it = std::ranges::find(open_, function) + 1; it != open_.end(); ++it) {
       way += fmt::format("{} '{}'", way.empty() ? ", through" : " and", (*it)->name.text);
     }
     diagnostics_.error(call.span, fmt::format("'{}' calls itself{}", function->name.text, way),

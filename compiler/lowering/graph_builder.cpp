@@ -7,6 +7,7 @@
 #include "runtime/support/limits.hpp"
 #include "runtime/support/overloaded.hpp"
 #include "runtime/support/random.hpp"
+#include "runtime/support/ranges.hpp"
 
 namespace cellc {
 namespace {
@@ -50,7 +51,7 @@ void drop_idle_taps(std::vector<Tap>& taps, TruthTable& table) {
 
 /// The parts of `ranges` inside `possible`, rising and with gaps between them.
 std::vector<Range> tidy_ranges(std::vector<Range> ranges, Range possible) {
-  std::sort(ranges.begin(), ranges.end(), [](Range a, Range b) { return a.low < b.low; });
+  std::ranges::sort(ranges, [](Range a, Range b) { return a.low < b.low; });
   std::vector<Range> tidy;
   for (const Range& range : ranges) {
     const Range part{std::max(range.low, possible.low), std::min(range.high, possible.high)};
@@ -62,8 +63,7 @@ std::vector<Range> tidy_ranges(std::vector<Range> ranges, Range possible) {
 }
 
 void keep_distinct(std::vector<Tap>& taps) {
-  std::sort(taps.begin(), taps.end());
-  taps.erase(std::unique(taps.begin(), taps.end()), taps.end());
+  sort_unique(taps);
 }
 
 void renumber(Operation& operation, const std::vector<PlaneId>& new_id) {
@@ -152,7 +152,7 @@ Tap GraphBuilder::any_of(std::vector<Tap> planes) {
 }
 
 Tap GraphBuilder::parity_of(std::vector<Tap> planes) {
-  std::sort(planes.begin(), planes.end());
+  std::ranges::sort(planes);
   std::vector<Tap> unpaired;
   for (const Tap& plane : planes) {
     if (!unpaired.empty() && unpaired.back() == plane) {
@@ -185,7 +185,7 @@ Tap GraphBuilder::table(const std::vector<Tap>& taps, const std::function<bool(s
   // For each kept tap, and last for the constant on, the caller's variables that it stands for.
   std::vector<std::size_t> stands_for(kept.size() + 1);
   for (std::size_t i = 0; i < taps.size(); ++i) {
-    const std::size_t place = std::find(kept.begin(), kept.end(), taps[i]) - kept.begin();
+    const std::size_t place = position_of(kept, taps[i]);
     if (constant_value(taps[i]).value_or(true)) stands_for[place] |= std::size_t{1} << i;
   }
   TruthTable table = TruthTable::of(static_cast<int>(kept.size()), [&](std::size_t row) {
@@ -238,8 +238,8 @@ std::vector<Tap> GraphBuilder::around(Tap plane, const std::vector<Offset>& offs
 
 void GraphBuilder::simplify(TapSum& sum) {
   const auto by_tap = [](const WeightedTap& a, const WeightedTap& b) { return a.tap < b.tap; };
-  if (!std::is_sorted(sum.terms.begin(), sum.terms.end(), by_tap)) {
-    std::sort(sum.terms.begin(), sum.terms.end(), by_tap);
+  if (!std::ranges::is_sorted(sum.terms, by_tap)) {
+    std::ranges::sort(sum.terms, by_tap);
   }
   std::vector<WeightedTap> terms;
   for (const WeightedTap& term : sum.terms) {

@@ -19,8 +19,7 @@ Matrix template_from(const Operand& operand) {
 
 void add_coupling(std::vector<Coupling>& couplings, const std::string& source, const Operand& weights,
                   const syntax::Word& key) {
-  if (std::any_of(couplings.begin(), couplings.end(),
-                  [&](const Coupling& old) { return old.source == source; })) {
+  if (std::ranges::any_of(couplings, [&](const Coupling& old) { return old.source == source; })) {
     throw Mistake(key.span, fmt::format("this layer already has '{}({})'", key.text, source));
   }
   couplings.push_back({source, template_from(weights)});
@@ -36,7 +35,7 @@ void require_known_key(const syntax::Setting& setting, std::set<std::string>& se
   const std::string& key = setting.key.text;
   const SourceSpan& span = setting.key.span;
   const std::vector<std::string> keys{"A", "B", "I", "R", "C", "initial", "boundary"};
-  if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
+  if (!std::ranges::contains(keys, key)) {
     const std::string help =
         key == "z" || key == "Z" || key == "bias" ? "did you mean 'I'?" : suggest_name(key, keys);
     throw Mistake(span, fmt::format("a layer has no '{}'", key),
@@ -178,7 +177,7 @@ PlaneId HandWritten::plane_read(const Operand& operand) {
 std::string HandWritten::input_for(const Operand& operand, Block& block) {
   const PlaneId plane = plane_read(operand);
   Network& network = block.network;
-  const auto known = std::find(block.reads.begin(), block.reads.end(), plane);
+  const auto known = std::ranges::find(block.reads, plane);
   if (known != block.reads.end()) return network.inputs[known - block.reads.begin()].name;
 
   const std::string stem = builder_.node(plane).name.empty() ? "plane" : builder_.node(plane).name;

@@ -24,7 +24,7 @@ void import_declarations(Declarations<Declaration>& into, const Declarations<Dec
   for (const auto& [name, offered] : from) {
     std::vector<Declared<Declaration>>& known = into[name];
     for (const Declared<Declaration>& one : offered) {
-      if (std::find(known.begin(), known.end(), one) == known.end()) known.push_back(one);
+      if (!std::ranges::contains(known, one)) known.push_back(one);
     }
   }
 }
@@ -89,7 +89,7 @@ class ModuleLoader {
         if (entry.path().extension() == ".ca") known.push_back(entry.path().filename().string());
       }
     }
-    std::sort(known.begin(), known.end());
+    std::ranges::sort(known);
     diagnostics_.error(name.span,
                        fmt::format("cannot find '{}' beside this file or in the library", name.text),
                        suggest_name(name.text.ends_with(".ca") ? name.text : name.text + ".ca", known));
@@ -101,7 +101,7 @@ class ModuleLoader {
     if (!path) return nullptr;
     const std::filesystem::path identity = identity_of_file(*path);
     if (loaded_.contains(identity)) return loaded_[identity];
-    if (auto first = std::find(open_.begin(), open_.end(), identity); first != open_.end()) {
+    if (auto first = std::ranges::find(open_, identity); first != open_.end()) {
       std::string cycle;
       for (; first != open_.end(); ++first) cycle += first->filename().string() + " imports ";
       diagnostics_.error(name.span, "the imports form a cycle: " + cycle + identity.filename().string());

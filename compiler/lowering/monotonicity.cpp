@@ -64,9 +64,8 @@ std::map<PlaneId, Trend> trends_by_build(PlaneId unknown, const std::vector<Plan
 PlaneId first_to_fall(PlaneId plane, const std::map<PlaneId, Trend>& trends, const PlaneGraph& graph) {
   for (;;) {
     const std::vector<PlaneId> reads = operands_of(graph.nodes[plane].operation);
-    const auto inner = std::find_if(reads.begin(), reads.end(), [&](PlaneId read) {
-      return trends.contains(read) && trends.at(read).falls;
-    });
+    const auto inner = std::ranges::find_if(
+        reads, [&](PlaneId read) { return trends.contains(read) && trends.at(read).falls; });
     if (inner == reads.end()) return plane;
     plane = *inner;
   }
@@ -76,9 +75,7 @@ struct ReachedCell {
   PlaneId plane = 0;
   std::vector<Offset> reads;  ///< The outermost first.
 
-  bool operator<(const ReachedCell& other) const {
-    return std::tie(plane, reads) < std::tie(other.plane, other.reads);
-  }
+  auto operator<=>(const ReachedCell&) const = default;
 };
 
 /// The result is on with just the cells of `on` on, and off once `added` is on too.
@@ -88,8 +85,8 @@ struct Fall {
 };
 
 std::size_t compass_rank(Offset offset) {
-  return std::find_if(compass_points.begin(), compass_points.end(),
-                      [&](const CompassPoint& point) { return point.offset == offset; }) -
+  return std::ranges::find_if(compass_points,
+                              [&](const CompassPoint& point) { return point.offset == offset; }) -
          compass_points.begin();
 }
 
@@ -164,7 +161,7 @@ class FallSearch {
     for (Id id = falls; id != DecisionDiagrams::always; id = onward_[id].next) {
       if (onward_[id].high) fall.on.push_back(variables_[diagrams_[id].variable]);
     }
-    std::sort(fall.on.begin(), fall.on.end());
+    std::ranges::sort(fall.on);
     return fall;
   }
 

@@ -50,7 +50,7 @@ struct OperatorLowering {
     for (const Operand& member : operands) {
       const std::vector<Offset>& more = member.as_neighbourhood();
       builder.charge(more.size());
-      offsets.insert(offsets.end(), more.begin(), more.end());
+      offsets.append_range(more);
     }
     return make_neighbourhood(std::move(offsets));
   }
@@ -149,8 +149,8 @@ struct OperatorLowering {
   }
 
   bool has_decimal() const {
-    return std::any_of(operands.begin(), operands.end(),
-                       [](const Operand& operand) { return std::holds_alternative<double>(operand.value); });
+    return std::ranges::any_of(
+        operands, [](const Operand& operand) { return std::holds_alternative<double>(operand.value); });
   }
 
   /// So that a param can steer a hand-written layer, as in `I = 0.01 * percent`.

@@ -7,6 +7,7 @@
 
 #include "runtime/support/limits.hpp"
 #include "runtime/support/overloaded.hpp"
+#include "runtime/support/ranges.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {
@@ -104,7 +105,7 @@ const std::vector<std::vector<double>>& Operand::as_matrix() const {
 }
 
 bool any_spoilt(const std::vector<Operand>& operands) {
-  return std::any_of(operands.begin(), operands.end(), std::mem_fn(&Operand::is_spoilt));
+  return std::ranges::any_of(operands, std::mem_fn(&Operand::is_spoilt));
 }
 
 double magnitude_of(const TapSum& sum) {
@@ -129,8 +130,7 @@ value::Integer make_integer(TapSum sum, GraphBuilder& builder) {
 }
 
 value::Neighbourhood make_neighbourhood(std::vector<Offset> offsets) {
-  if (!std::is_sorted(offsets.begin(), offsets.end())) std::sort(offsets.begin(), offsets.end());
-  offsets.erase(std::unique(offsets.begin(), offsets.end()), offsets.end());
+  sort_unique(offsets);
   return std::make_shared<std::vector<Offset>>(std::move(offsets));
 }
 

@@ -10,6 +10,7 @@
 #include "compiler/notation/neighbourhoods.hpp"
 #include "compiler/notation/symmetry.hpp"
 #include "runtime/support/error.hpp"
+#include "runtime/support/ranges.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {
@@ -63,7 +64,7 @@ struct Lattice {
       if (known.letter != letter) continue;
       unsigned example = 0;
       for (const Offset& cell : compass_offsets(known.neighbours)) {
-        example |= 1U << (std::find(ring.begin(), ring.end(), cell) - ring.begin());
+        example |= 1U << position_of(ring, cell);
       }
       if (2 * count > size()) example ^= (1U << size()) - 1;
       if (std::popcount(example) != count) continue;

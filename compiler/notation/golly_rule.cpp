@@ -43,8 +43,7 @@ struct GollySection {
 
   /// Removes the line "key: value", and returns the value.
   std::string_view take_setting(std::string_view key) {
-    const auto line =
-        std::find_if(lines.begin(), lines.end(), [&](const GollyWords& words) { return words[0] == key; });
+    const auto line = std::ranges::find_if(lines, [&](const GollyWords& words) { return words[0] == key; });
     if (line == lines.end()) fail(title, fmt::format("this section lacks '{}'", key));
     if (line->size() != 2) fail(line->front(), fmt::format("'{}' takes one value", key));
     const std::string_view value = line->back();
@@ -93,15 +92,14 @@ TableLayout take_layout(GollySection& section) {
 RingSymmetry take_symmetry(GollySection& section, const TableLayout& layout, int cells) {
   const std::string_view name = section.take_setting("symmetries");
   if (name == "none") return {cells};
-  const bool fits = std::count(layout.symmetries.begin(), layout.symmetries.end(), name) > 0;
+  const bool fits = std::ranges::contains(layout.symmetries, name);
   if (name == "permute" || (fits && name == "reflect")) return {.cells = cells, .permutes = true};
   if (!fits) {
     section.fail(name, fmt::format("this neighbourhood has no symmetry '{}'", name),
                  fmt::format("it has none, {} and permute", join(layout.symmetries, ", ")));
   }
   constexpr std::string_view rotate = "rotate";
-  return {cells, name.starts_with(rotate) ? name[rotate.size()] - '0' : 1,
-          name.find("reflect") != std::string_view::npos};
+  return {cells, name.starts_with(rotate) ? name[rotate.size()] - '0' : 1, name.contains("reflect")};
 }
 
 /// Fills in a table from its transitions. A row's bit 0 is the centre, and the rest are the ring.
@@ -120,7 +118,7 @@ class TableReader {
     std::vector<bool> values;
     for (std::size_t i = 2; i < words.size(); ++i) {
       for (const bool value : values_of(words[i])) {
-        if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);
+        if (!std::ranges::contains(values, value)) values.push_back(value);
       }
     }
     variables_[words[1]] = values;

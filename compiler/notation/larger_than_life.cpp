@@ -54,11 +54,10 @@ RangeRule read_lettered_fields(std::string_view text) {
     // In HROT, a field of digits goes on with the list before it.
     const bool goes_on = starts_with_digit(field) && (seen.back() == 's' || seen.back() == 'b');
     if (!goes_on) {
-      if (field.empty() || std::string_view("rcmsbn").find(field[0]) == std::string_view::npos) {
+      if (field.empty() || !std::string_view("rcmsbn").contains(field[0])) {
         throw InputError(fmt::format("expected one of R, C, M, S, B and N, but found '{}'", field));
       }
-      if (seen.find(field[0]) != std::string::npos)
-        throw InputError(fmt::format("it gives '{}' twice", field[0]));
+      if (seen.contains(field[0])) throw InputError(fmt::format("it gives '{}' twice", field[0]));
       seen += field[0];
       field.remove_prefix(1);
     }
@@ -71,8 +70,7 @@ RangeRule read_lettered_fields(std::string_view text) {
     if ((key == 's' || key == 'b') && !field.empty())
       (key == 's' ? rule.survival : rule.birth).push_back(read_range(field));
   }
-  if (seen.find('s') == std::string::npos || seen.find('b') == std::string::npos)
-    throw InputError("it needs both S and B");
+  if (!seen.contains('s') || !seen.contains('b')) throw InputError("it needs both S and B");
   return rule;
 }
 
@@ -101,11 +99,11 @@ RangeRule read_lifelib(std::string_view text) {
 
 bool is_larger_than_life(std::string_view text) {
   if (text.starts_with('r')) return starts_with_digit(text.substr(1));
-  return starts_with_digit(text) && text.find(',') != std::string_view::npos;
+  return starts_with_digit(text) && text.contains(',');
 }
 
 NotatedRule parse_larger_than_life(std::string_view text) {
-  const bool has_commas = text.find(',') != std::string_view::npos;
+  const bool has_commas = text.contains(',');
   RangeRule rule = !has_commas      ? read_lifelib(text)
                    : text[0] == 'r' ? read_lettered_fields(text)
                                     : read_evans(split(text, ','));

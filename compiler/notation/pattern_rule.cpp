@@ -10,7 +10,7 @@ namespace {
 
 std::optional<std::filesystem::path> find_golly_rule(std::string_view name,
                                                      const std::filesystem::path& pattern) {
-  if (name.find('/') != std::string_view::npos) return std::nullopt;
+  if (name.contains('/')) return std::nullopt;
   const std::string file = std::string(name) + ".rule";
   std::vector<std::filesystem::path> places{pattern.parent_path() / file};
   for (std::filesystem::path above = std::filesystem::absolute(pattern).lexically_normal();
@@ -30,7 +30,7 @@ std::optional<std::filesystem::path> find_golly_rule(std::string_view name,
 NotatedRule read_rule_of_pattern(std::string_view header_rule, const std::filesystem::path& pattern) {
   // Older patterns write "B3_S23-a", from the days when such a rule was a file, whose name could hold no '/'.
   std::string text(header_rule.empty() ? "B3/S23" : header_rule);
-  if (text.starts_with('B') && text.find("_S") != std::string::npos) text[text.find("_S")] = '/';
+  if (text.starts_with('B') && text.contains("_S")) text[text.find("_S")] = '/';
   try {
     return parse_rule_string(text);
   } catch (const InputError&) {

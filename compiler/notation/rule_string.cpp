@@ -28,7 +28,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> named_rul
 template <typename Entry>
 NotatedRule table_over(std::string_view names, Entry entry) {
   std::vector<Offset> cells = compass_offsets(names);
-  std::reverse(cells.begin(), cells.end());
+  std::ranges::reverse(cells);
   return {.step = TableStep{cells, TruthTable::of(static_cast<int>(cells.size()), entry)}};
 }
 

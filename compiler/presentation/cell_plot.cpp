@@ -64,7 +64,7 @@ std::string time_axis(const CellTrace& trace, int bottom) {
 std::string plot_lane(const CellTrace& trace, std::size_t index, int top, int height) {
   constexpr std::array colours = {"#2563c8", "#c8452d", "#1d8a55", "#8a4fc0", "#b57a00", "#0d8794"};
   const LayerTrace& layer = trace.layers[index];
-  const auto [least, most] = std::minmax_element(layer.states.begin(), layer.states.end());
+  const auto [least, most] = std::ranges::minmax_element(layer.states);
   const double high = std::max(1.0, std::ceil(std::max(-*least, *most) - 0.01));
   const double low = -high;
   const auto y_of = [&](double state) { return top + height * (high - state) / (high - low); };

@@ -23,7 +23,7 @@ std::string band_of(std::span<const TextColumn> columns) {
   for (const TextColumn& column : columns) {
     std::vector<std::string> cells(height + 1);
     cells[0] = column.heading;
-    std::copy(column.lines.begin(), column.lines.end(), &cells[1 + (height - column.lines.size()) / 2]);
+    std::ranges::copy(column.lines, &cells[1 + (height - column.lines.size()) / 2]);
     for (std::size_t y = 0; y <= height; ++y)
       lines[y] += fmt::format("   {:^{}}", cells[y], width_of(column));
   }

@@ -50,7 +50,7 @@ class LayerGraph {
     for (int plane = inputs_; plane < std::ssize(column_of_); ++plane) {
       if (column_of_[plane] == 0) move_beside_readers(plane);
     }
-    columns_.resize(1 + *std::max_element(column_of_.begin(), column_of_.end()));
+    columns_.resize(1 + *std::ranges::max_element(column_of_));
     for (int column = 0; column < std::ssize(columns_); ++column) fill_column(column);
   }
 
@@ -127,8 +127,7 @@ class LayerGraph {
     }
     for (const auto& [plane, pull] : pulls)
       places.push_back({{plane}, true, pull.first / std::max(pull.second, 1)});
-    std::stable_sort(places.begin(), places.end(),
-                     [](const GraphPlace& a, const GraphPlace& b) { return a.y < b.y; });
+    std::ranges::stable_sort(places, [](const GraphPlace& a, const GraphPlace& b) { return a.y < b.y; });
     int total = 0;
     for (GraphPlace& place : places) {
       const int pitch = place.is_box ? box_pitch : wire_pitch;
@@ -144,10 +143,9 @@ class LayerGraph {
 
   double height_of(Bundle bundle, int column) const {
     const bool is_box = column_of_[bundle.plane] == column;
-    const auto place =
-        std::find_if(columns_[column].begin(), columns_[column].end(), [&](const GraphPlace& each) {
-          return each.is_box == is_box && each.bundle == (is_box ? Bundle{bundle.plane} : bundle);
-        });
+    const auto place = std::ranges::find_if(columns_[column], [&](const GraphPlace& each) {
+      return each.is_box == is_box && each.bundle == (is_box ? Bundle{bundle.plane} : bundle);
+    });
     return place->y + (is_box ? port_of(bundle) : 0);
   }
 
@@ -175,8 +173,8 @@ class LayerGraph {
   std::string draw_box(int plane) const {
     const bool is_input = plane < inputs_;
     const std::string& name = is_input ? network_.inputs[plane].name : network_.layers[plane - inputs_].name;
-    const bool is_output = std::any_of(network_.outputs.begin(), network_.outputs.end(),
-                                       [&](const NetworkOutput& output) { return output.layer == name; });
+    const bool is_output = std::ranges::any_of(
+        network_.outputs, [&](const NetworkOutput& output) { return output.layer == name; });
     std::string box = fmt::format(
         R"svg(<g class="{}" transform="translate({} {})"><title>{}</title><rect width="{}" height="{}" rx="{}"/>)svg"
         R"(<text x="{}" y="22">{}</text></g>)",

@@ -9,7 +9,7 @@ namespace cellc {
 std::string markup_text(std::string_view text) {
   std::string escaped;
   for (const char byte : printable(text)) {
-    const bool is_special = std::string_view("<>&\"'").find(byte) != std::string_view::npos;
+    const bool is_special = std::string_view("<>&\"'").contains(byte);
     escaped += is_special ? fmt::format("&#{};", int{byte}) : std::string(1, byte);
   }
   return escaped;

@@ -26,7 +26,7 @@ std::string paragraph(std::string_view text, std::string_view style = "") {
 /// The frames, one below the other, as the address of a PNG.
 std::string strip_address(const std::vector<Shades>& frames) {
   std::vector<std::uint8_t> levels;
-  for (const Shades& frame : frames) levels.insert(levels.end(), frame.levels.begin(), frame.levels.end());
+  for (const Shades& frame : frames) levels.append_range(frame.levels);
   const Size size{frames[0].size.width, frames[0].size.height * static_cast<int>(frames.size())};
   const Plane values = to_plane({Levels{size, 255, std::move(levels)}}, PlaneKind::gray).plane;
   return "data:image/png;base64," +
@@ -179,6 +179,7 @@ std::string film_section(const Report& report) {
   html += "<div>";
   if (moves) {
     std::vector<std::string> captions;
+    captions.reserve(film.times.size());
     for (std::size_t frame = 0; frame < film.times.size(); ++frame)
       captions.push_back(frame_caption(film, frame));
     html += fmt::format(

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "compiler/presentation/columns.hpp"
+#include "runtime/support/ranges.hpp"
 #include "runtime/support/text.hpp"
 
 namespace cellc {
@@ -31,9 +32,7 @@ class WitnessDrawing {
   }
 
  private:
-  std::size_t box_of(const std::string& plane) const {
-    return std::find(planes_.begin(), planes_.end(), plane) - planes_.begin();
-  }
+  std::size_t box_of(const std::string& plane) const { return position_of(planes_, plane); }
 
   std::string draw(const std::vector<synthesis::WitnessCase>& cases) const {
     const std::string unread(2 * reach_.dx + 1, '-');

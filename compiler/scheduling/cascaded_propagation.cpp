@@ -51,7 +51,7 @@ class CascadedPropagation {
       for (Timing& timing : timing_) timing.needs_waiting_for = timing.ready > 0;
       for (const std::vector<int>& group : feedback_groups(wiring_, wiring_.planes(stage->layers)))
         place(group);
-      all.layers.insert(all.layers.end(), stage->layers.begin(), stage->layers.end());
+      all.layers.append_range(stage->layers);
     }
     network_.schedule = {{all}};
   }
@@ -144,7 +144,7 @@ class CascadedPropagation {
     for (const WiredTerm& term : wiring_.terms(index)) {
       const Boundary edge = wiring_.boundary(term.plane);
       const bool edge_feeds = term.offset != Offset{} && edge.is_fixed() && edge.value * away > 0;
-      const bool held = !edge_feeds && std::count(group.begin(), group.end(), term.plane) > 0;
+      const bool held = !edge_feeds && std::ranges::contains(group, term.plane);
       drive += held ? -term.weight : std::abs(term.weight);
     }
     return drive;

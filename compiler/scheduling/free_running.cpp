@@ -23,7 +23,7 @@ void require_one_local_loop(const PlaneGraph& graph) {
   const auto is_loop = [&](PlaneId id) {
     return std::holds_alternative<node::Loop>(graph.nodes[id].operation);
   };
-  const auto loop = std::find_if(scopes.top.begin(), scopes.top.end(), is_loop);
+  const auto loop = std::ranges::find_if(scopes.top, is_loop);
   if (loop == scopes.top.end()) return;
   for (const auto* scope : {&scopes.inside[*loop], &scopes.top}) {
     const std::string where = scope == &scopes.top ? "beside a loop" : "inside a loop";
@@ -66,7 +66,7 @@ void require_chip_limits(const Layer& layer, const CompileOptions& options) {
 Network free_running(const Rule& rule, Network staged, const CompileOptions& options) {
   require_one_local_loop(rule.graph);
   const std::vector<const Step*> steps = all_steps(staged.schedule);
-  const auto loops = std::count_if(steps.begin(), steps.end(), [](const Step* step) {
+  const auto loops = std::ranges::count_if(steps, [](const Step* step) {
     return std::holds_alternative<step::Repeat>(step->action) ||
            std::holds_alternative<step::UntilStable>(step->action);
   });

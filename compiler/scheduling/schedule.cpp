@@ -63,8 +63,8 @@ void rename_steps(std::vector<Step>& steps, const Renaming& names) {
 }
 
 bool reads_beyond_cell(const Network& block, const std::string& input) {
-  return std::any_of(block.layers.begin(), block.layers.end(), [&](const Layer& layer) {
-    return std::any_of(layer.control.begin(), layer.control.end(), [&](const Coupling& coupling) {
+  return std::ranges::any_of(block.layers, [&](const Layer& layer) {
+    return std::ranges::any_of(layer.control, [&](const Coupling& coupling) {
       return coupling.source == input && coupling.matrix.radius() > 0;
     });
   });
@@ -134,8 +134,7 @@ class Scheduler {
 
   void couple(Layer& layer, const std::string& source, std::vector<Weight> weights) const {
     std::vector<Coupling>& couplings = network_.find_input(source) ? layer.control : layer.feedback;
-    const auto old = std::find_if(couplings.begin(), couplings.end(),
-                                  [&](const Coupling& c) { return c.source == source; });
+    const auto old = std::ranges::find_if(couplings, [&](const Coupling& c) { return c.source == source; });
     if (old == couplings.end()) {
       couplings.push_back({source, Matrix::of(weights)});
       return;
@@ -268,7 +267,7 @@ class Scheduler {
     add_load(std::move(starts), steps);
     std::vector<Step> own = block.schedule;
     rename_steps(own, planes);
-    steps.insert(steps.end(), own.begin(), own.end());
+    steps.append_range(own);
     if (const std::optional<Size> size = block.max_size) {
       const Size old = network_.max_size.value_or(*size);
       network_.max_size = Size{std::min(old.width, size->width), std::min(old.height, size->height)};

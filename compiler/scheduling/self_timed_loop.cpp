@@ -52,8 +52,7 @@ class SelfTimedLoop {
     tick_ = add_layer("tick");
     tock_ = add_layer("tock");
     turn_ = add_layer("turn");
-    if (std::any_of(states_.begin(), states_.end(),
-                    [&](const StatePlane& state) { return is_layer(state.entry); })) {
+    if (std::ranges::any_of(states_, [&](const StatePlane& state) { return is_layer(state.entry); })) {
       load_entries_in_first_cycle();
     }
     const double gate_time = measure_gates();
@@ -92,8 +91,8 @@ class SelfTimedLoop {
   }
 
   StatePlane& state_called(const std::string& name) {
-    const auto found = std::find_if(states_.begin(), states_.end(),
-                                    [&](const StatePlane& state) { return state.slave == name; });
+    const auto found =
+        std::ranges::find_if(states_, [&](const StatePlane& state) { return state.slave == name; });
     return found != states_.end() ? *found
                                   : states_.emplace_back(StatePlane{name, layer(name).initial, name});
   }
@@ -169,7 +168,7 @@ class SelfTimedLoop {
   double measure_gates() {
     const Wiring wiring(network_);
     std::vector<int> layers(wiring.layer_count());
-    std::iota(layers.begin(), layers.end(), 0);
+    std::ranges::iota(layers, 0);
     std::vector<double> ready(layers.size());
     std::vector<std::optional<Offset>> reach(layers.size());
     for (const StatePlane& state : states_) reach[wiring.plane(state.slave)] = Offset{};
@@ -191,7 +190,7 @@ class SelfTimedLoop {
           "no free-running network: one pass reads {} cells far, and a counter can wait over at most {}",
           reach_.radius(), limits::radius));
     }
-    return *std::max_element(ready.begin(), ready.end());
+    return *std::ranges::max_element(ready);
   }
 
   static Offset farther(Offset a, Offset b) { return {std::max(a.dx, b.dx), std::max(a.dy, b.dy)}; }

@@ -19,7 +19,7 @@ std::optional<std::string> coupling_fault(const Wiring& wiring, const std::vecto
         wiring.excess_feedback(layer) > 0 || wiring.reads_itself(layer) || wiring.network().discrete_time;
     std::optional<int> moving;
     for (const WiredTerm& term : wiring.terms(layer)) {
-      if (term.plane != layer && std::count(stage.begin(), stage.end(), term.plane) > 0) moving = term.plane;
+      if (term.plane != layer && std::ranges::contains(stage, term.plane)) moving = term.plane;
     }
     if (remembers && moving) {
       return fmt::format("'{}' is coupled to '{}', which it reads while both move", wiring.layer(layer).name,
@@ -105,7 +105,7 @@ std::vector<Network> blocks_one_at_a_time(const Rule& rule) {
     }
   };
   part_blocks_in(scopes.top);
-  std::for_each(scopes.inside.begin(), scopes.inside.end(), part_blocks_in);
+  std::ranges::for_each(scopes.inside, part_blocks_in);
   return blocks;
 }
 

@@ -48,8 +48,8 @@ std::vector<Diagnostic> Diagnostics::in_order() {
     const SourceSpan& span = diagnostic.span;
     return std::tuple(!span.file, span.file ? std::string_view(span.file->name) : "", span.begin);
   };
-  std::stable_sort(found_.begin(), found_.end(),
-                   [&](const Diagnostic& a, const Diagnostic& b) { return place(a) < place(b); });
+  std::ranges::stable_sort(found_,
+                           [&](const Diagnostic& a, const Diagnostic& b) { return place(a) < place(b); });
   return std::move(found_);
 }
 

@@ -111,7 +111,7 @@ std::optional<Advice> advise_on_run_on(const std::vector<Token>& tokens, const S
   const bool opens_statement =
       found.is("=") || (found.kind == Token::Kind::name && is_statement_word(first.text));
   if (!opens_statement || first.kind != Token::Kind::name || !last.continues_line()) return std::nullopt;
-  if (text.substr(last.end, first.begin - last.end).find('\n') == std::string_view::npos) return std::nullopt;
+  if (!text.substr(last.end, first.begin - last.end).contains('\n')) return std::nullopt;
   return Advice{stumble.token - 2, fmt::format("nothing follows this '{}'", last.text),
                 "a line that ends with an operator or a comma goes on in the next"};
 }

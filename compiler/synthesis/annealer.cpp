@@ -39,7 +39,7 @@ bool Annealer::can_hold(const GateProblem& problem) {
     return variable.total_weight > heaviest_total / 8;
   };
   return problem.function.rows() <= most_annealed_rows &&
-         std::none_of(problem.variables.begin(), problem.variables.end(), is_too_wide);
+         std::ranges::none_of(problem.variables, is_too_wide);
 }
 
 Annealer::Annealer(const GateProblem& problem, const GateLimits& limits)
@@ -126,7 +126,7 @@ void Annealer::remove_gate(int rank) {
     for (int row = 0; row < problem_->function.rows(); ++row) loss_if_off -= at_row(table_.gain_if_off, row);
     choices.push_back(std::min(std::tuple(-loss, gate, 1), std::tuple(loss_if_off - loss, gate, -1)));
   }
-  std::sort(choices.begin(), choices.end());
+  std::ranges::sort(choices);
   const auto [added_loss, gate, constant] = choices[rank % choices.size()];
   const int column = table_.first_gate + gate;
   for (int reader = gate + 1; reader < gates(); ++reader) {
@@ -237,7 +237,7 @@ void Annealer::improve(int gate) {
     const WeightMove move = random_move(static_cast<std::uint32_t>(bits), columns);
     const Losses losses = kernel_.losses_after(table_, gate, move);
     int least = loss + random_allowance(static_cast<std::uint32_t>(bits >> 32U)) + 1;
-    if (*std::min_element(losses.begin(), losses.end()) >= least) continue;
+    if (*std::ranges::min_element(losses) >= least) continue;
     // Ties must not always fall the same way, or the weights would drift.
     std::optional<WeightMove> best;
     for (unsigned i = 0; i < losses.size(); ++i) {

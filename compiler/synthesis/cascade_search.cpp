@@ -40,7 +40,7 @@ int longest_enumerated(const PartialFunction& function) {
 
 /// Whether the limits allow a gate to read each variable at all.
 bool can_be_read(const GateProblem& problem, const GateLimits& limits) {
-  return std::all_of(problem.variables.begin(), problem.variables.end(), [&](const VariableCost& variable) {
+  return std::ranges::all_of(problem.variables, [&](const VariableCost& variable) {
     const int planes = std::popcount(variable.planes & ~problem.own_plane);
     return robustness_of(1, variable.total_weight - 1) > limits.min_robustness &&
            planes <= limits.max_reads.value_or(planes) &&

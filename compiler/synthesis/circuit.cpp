@@ -54,7 +54,7 @@ class CircuitPrinter {
     return join(listed, ", ");
   }
 
-  std::string loads(const action::Loop& loop, Level action::Carried::*level) const {
+  std::string loads(const action::Loop& loop, Level action::Carried::* level) const {
     const Overloaded describe{[](bool on) { return std::string(on ? "on" : "off"); },
                               [&](SignalId id) { return name(id); }};
     std::vector<std::string> listed;

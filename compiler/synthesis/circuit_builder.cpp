@@ -127,7 +127,7 @@ class CircuitBuilder {
   /// share.
   void add_lesser_ones_first(NetId id, int gates) {
     const std::vector<Tap> own = netlist_[id].formula()->taps();
-    const auto is_own = [&](Tap tap) { return std::find(own.begin(), own.end(), tap) != own.end(); };
+    const auto is_own = [&](Tap tap) { return std::ranges::contains(own, tap); };
     for (NetId later = id + 1, looked_at = 0; later < netlist_.size() && looked_at < formulas_looked_ahead;
          ++later) {
       const Net& net = netlist_[later];
@@ -135,7 +135,7 @@ class CircuitBuilder {
       if (net.formula() == nullptr || net.body_of) return;
       ++looked_at;
       const std::vector<Tap> taps = net.formula()->taps();
-      if (net.dissolved || !std::all_of(taps.begin(), taps.end(), is_own)) continue;
+      if (net.dissolved || !std::ranges::all_of(taps, is_own)) continue;
       if (solver_.solve(net, *net.formula(), solver_.options().effort, gates - 1)) add(later, *net.formula());
     }
   }
@@ -177,8 +177,8 @@ class CircuitBuilder {
   }
 
   SignalId add_gate(NetId id, WiredGate gate, std::string name) {
-    const bool is_in_wave = std::any_of(gate.wires.begin(), gate.wires.end(),
-                                        [&](const Wire& wire) { return wave_.contains(wire.signal); });
+    const bool is_in_wave =
+        std::ranges::any_of(gate.wires, [&](const Wire& wire) { return wave_.contains(wire.signal); });
     const SignalId signal = add_signal(id, {std::move(gate), {}, std::move(name)});
     if (is_in_wave) {
       wave_.insert(signal);

@@ -79,7 +79,7 @@ Cofactors cofactors_of(const Formula& formula, std::vector<Tap> taps) {
   std::vector<std::pair<std::size_t, std::int64_t>> shares(taps.size());
   for (std::size_t i = 0; i < rest.size(); ++i) {
     for (const Term& term : formula.tallies[i].terms) {
-      const auto place = std::find(taps.begin(), taps.end(), term.tap);
+      const auto place = std::ranges::find(taps, term.tap);
       if (place == taps.end()) {
         rest[i].push_back(term);
       } else {
@@ -135,7 +135,7 @@ Formula either(const Formula& first, const Formula& second) {
 
 std::vector<std::vector<Tap>> taps_by_plane(const Formula& formula) {
   std::vector<Tap> taps = formula.taps();
-  std::sort(taps.begin(), taps.end());
+  std::ranges::sort(taps);
   std::vector<std::vector<Tap>> groups;
   for (const Tap& tap : taps) {
     if (groups.empty() || groups.back().front().plane != tap.plane) groups.emplace_back();

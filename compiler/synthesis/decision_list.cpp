@@ -69,7 +69,7 @@ class RowSums {
     for (const Block& sums : sums_) {
       for (int i = 0; i < lanes; ++i) best[i] = std::max<std::int16_t>(best[i], sign * sums[i]);
     }
-    return *std::max_element(best.begin(), best.end());
+    return *std::ranges::max_element(best);
   }
 
   int count_above(std::int16_t sign, std::int16_t level) const {
@@ -214,7 +214,7 @@ std::optional<std::vector<Cut>> cut_greedily(const Rulings& rulings, const Ties&
 Ties symmetric_ties(const Rulings& rulings) {
   Ties ties;
   for (unsigned bit = 1; bit < rulings.size(); bit <<= 1U) {
-    const auto tie = std::find_if(ties.begin(), ties.end(), [&](unsigned variables) {
+    const auto tie = std::ranges::find_if(ties, [&](unsigned variables) {
       const unsigned both = bit | std::bit_floor(variables);
       for (unsigned row = 0; row < rulings.size(); ++row) {
         if (std::popcount(row & both) == 1 && rulings[row] != rulings[row ^ both]) return false;
@@ -246,7 +246,7 @@ bool is_unate(const Rulings& rulings) {
 /// Decides exactly whether one cut is enough, and gives the most robust.
 std::optional<Cut> single_cut(const Rulings& rulings, const Ties& ties, const GateLimits& limits) {
   if (!is_unate(rulings)) return std::nullopt;
-  const bool has_state = std::count(rulings.begin(), rulings.end(), Ruling::open) > 0;
+  const bool has_state = std::ranges::contains(rulings, Ruling::open);
   GateProblem problem{PartialFunction(static_cast<int>(ties.size()) + (has_state ? 1 : 0))};
   for (const unsigned tie : ties) problem.variables.push_back({.total_weight = std::popcount(tie)});
   if (has_state) problem.variables.push_back({.direction = 1});

@@ -16,6 +16,7 @@
 #include "compiler/synthesis/separation.hpp"
 #include "compiler/synthesis/weight_vectors.hpp"
 #include "runtime/support/progress.hpp"
+#include "runtime/support/ranges.hpp"
 
 namespace cellc::synthesis {
 namespace {
@@ -30,8 +31,7 @@ constexpr int second_gates_per_first = 8;
 std::vector<std::int64_t> thresholds_of(const Weights& weights, const PartialFunction& function) {
   std::vector<std::int64_t> sums(function.rows());
   for (int row = 0; row < function.rows(); ++row) sums[row] = weighted_sum(weights, function.row(row));
-  std::sort(sums.begin(), sums.end());
-  sums.erase(std::unique(sums.begin(), sums.end()), sums.end());
+  sort_unique(sums);
   sums.erase(sums.begin());
   return sums;
 }
@@ -73,7 +73,7 @@ class WitnessFilter {
 
   /// For a gate within its window.
   bool is_broken_by(const Gate& gate) const {
-    return std::all_of(learnt_.begin(), learnt_.end(), [&](const InseparableWitness& witness) {
+    return std::ranges::all_of(learnt_, [&](const InseparableWitness& witness) {
       std::int64_t balance = 0;
       for (const WitnessRow& entry : witness) {
         if (weighted_sum(gate.weights, function_.row(entry.row)) + gate.bias > 0)
@@ -139,7 +139,7 @@ std::vector<RowSet> ranked_gates(const GateProblem& stage, const std::vector<Wei
   for (const Weights& weights : vectors) {
     for (int row = 0; row < function.rows(); ++row)
       sums[row] = {weighted_sum(weights, function.row(row)), row};
-    std::sort(sums.begin(), sums.end());
+    std::ranges::sort(sums);
     RowSet above = 0;
     for (int i = function.rows() - 1; i > 0; --i) {
       above |= RowSet{1} << sums[i].second;
@@ -149,11 +149,10 @@ std::vector<RowSet> ranked_gates(const GateProblem& stage, const std::vector<Wei
         const auto bit = [&](int k) { return on >> witness[k].row & 1U; };
         return bit(0) + bit(1) == bit(2) + bit(3);
       };
-      ranked.emplace_back(std::count_if(witnesses.begin(), witnesses.end(), is_left), on);
+      ranked.emplace_back(std::ranges::count_if(witnesses, is_left), on);
     }
   }
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::ranges::stable_sort(ranked, [](const auto& a, const auto& b) { return a.first < b.first; });
   std::vector<RowSet> gates;
   gates.reserve(ranked.size());
   for (const auto& entry : ranked) gates.push_back(entry.second);

@@ -68,7 +68,7 @@ std::vector<TallyGroup> group_tallies(const Formula& formula) {
   };
   for (std::size_t tally = 0; tally < formula.tallies.size(); ++tally) {
     if (rises_and_falls(formula, tally) == std::pair(false, false)) continue;
-    if (std::none_of(groups.begin(), groups.end(), [&](TallyGroup& group) { return joins(tally, group); })) {
+    if (std::ranges::none_of(groups, [&](TallyGroup& group) { return joins(tally, group); })) {
       groups.push_back({{tally, 1}});
     }
   }
@@ -87,13 +87,13 @@ std::pair<Tally, std::vector<std::size_t>> merge_group(const Formula& formula, c
     const std::int64_t least =
         merged.values.front() + (sign > 0 ? tally.values.front() : -tally.values.back());
     merged.values.resize(merged.values.size() + axis.length - 1);
-    std::iota(merged.values.begin(), merged.values.end(), least);
+    std::ranges::iota(merged.values, least);
     for (std::size_t& row : rows) row += sign > 0 ? 0 : (axis.length - 1) * axis.stride;
     for (std::size_t i = 1; i < axis.length; ++i) {
       rows.push_back(sign > 0 ? rows.back() + axis.stride : rows.back() - axis.stride);
     }
   }
-  std::sort(merged.terms.begin(), merged.terms.end());
+  std::ranges::sort(merged.terms);
   return {std::move(merged), std::move(rows)};
 }
 
@@ -144,7 +144,7 @@ Formula Formula::at_least(LinearForm form, std::int64_t threshold) {
   const auto [least, greatest] = range_of(form);
   if (threshold <= least || threshold > greatest) return constant(threshold <= least);
   std::vector<std::int64_t> values{least, threshold - 1, threshold, greatest};
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  values.erase(std::ranges::unique(values).begin(), values.end());
   Formula formula{{{std::move(form), values}}, {}, true};
   for (const std::int64_t value : values) formula.table.push_back(value >= threshold ? 1 : 0);
   return formula;
@@ -168,9 +168,9 @@ bool Formula::at(std::span<const std::int64_t> values) const {
   std::size_t row = 0;
   for (std::size_t i = tallies.size(); i-- > 0;) {
     const std::vector<std::int64_t>& all = tallies[i].values;
-    row = row * all.size() + (has_no_gaps(tallies[i])
-                                  ? values[i] - all.front()
-                                  : std::lower_bound(all.begin(), all.end(), values[i]) - all.begin());
+    row =
+        row * all.size() + (has_no_gaps(tallies[i]) ? values[i] - all.front()
+                                                    : std::ranges::lower_bound(all, values[i]) - all.begin());
   }
   return table[row] != 0;
 }
@@ -184,8 +184,7 @@ std::optional<Formula> tabulate(const std::vector<LinearForm>& forms, const Form
 std::optional<Formula> refined(const Formula& formula, std::vector<LinearForm> forms, std::size_t max_rows) {
   const std::size_t first_own = forms.size();
   for (const Tally& tally : formula.tallies) forms.push_back(tally.terms);
-  return list_rows(
-      forms, [&](auto values) { return formula.at(values.subspan(first_own)); }, max_rows);
+  return list_rows(forms, [&](auto values) { return formula.at(values.subspan(first_own)); }, max_rows);
 }
 
 std::optional<Formula> cell_by_cell(const Formula& formula, std::size_t max_rows) {
@@ -270,8 +269,8 @@ std::optional<bool> decided_by(const Formula& formula, const std::function<std::
       if (on.value_or(term.weight > 0)) greatest += term.weight;
     }
     // A coarse tally lists too few values, so take in those on either side.
-    const auto first = std::upper_bound(tally.values.begin(), tally.values.end(), least) - 1;
-    const auto last = std::lower_bound(tally.values.begin(), tally.values.end(), greatest);
+    const auto first = std::ranges::upper_bound(tally.values, least) - 1;
+    const auto last = std::ranges::lower_bound(tally.values, greatest);
     const std::size_t stride = Axis(formula, i).stride;
     std::vector<std::size_t> longer;
     for (auto value = first; value <= last; ++value) {
@@ -280,8 +279,7 @@ std::optional<bool> decided_by(const Formula& formula, const std::function<std::
     rows = std::move(longer);
   }
   const std::uint8_t result = formula.table[rows.front()];
-  const bool alike =
-      std::all_of(rows.begin(), rows.end(), [&](std::size_t row) { return formula.table[row] == result; });
+  const bool alike = std::ranges::all_of(rows, [&](std::size_t row) { return formula.table[row] == result; });
   return alike ? std::optional(result != 0) : std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 #include "compiler/synthesis/fusion.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "runtime/support/progress.hpp"
@@ -128,7 +129,7 @@ class Fuser {
           cone.push_back(operand);
       }
     }
-    std::sort(cone.begin(), cone.end());
+    std::ranges::sort(cone);
     return cone;
   }
 
@@ -171,7 +172,7 @@ class Fuser {
   /// Whether this formula for the net can stand in for every read of it.
   bool can_vanish(NetId id, const Formula& formula) {
     const std::set<Offset> offsets = reads_of(id);
-    return std::all_of(offsets.begin(), offsets.end(), [&](Offset offset) {
+    return std::ranges::all_of(offsets, [&](Offset offset) {
       return read_through(netlist_, formula, netlist_[id].boundary, offset).has_value();
     });
   }
@@ -208,7 +209,7 @@ class Fuser {
   void take_if_easy(NetId root, const Formula& flat) {
     const std::vector<NetId> cone = cone_of(root);
     const bool is_cascade =
-        std::none_of(cone.begin(), cone.end() - 1, [&](NetId id) { return is_read_beyond_cell(id); });
+        std::ranges::none_of(cone.begin(), cone.end() - 1, [&](NetId id) { return is_read_beyond_cell(id); });
     const bool is_small = is_cascade && flat.table.size() <= rows_searched_through;
     const std::optional<Solution> solution =
         solver_.solve(netlist_[root], flat, 0, is_small ? gates_searched_through : few_gates);
@@ -270,8 +271,8 @@ class Fuser {
       cost.add(*solution);
     }
     if (!cost.is_fair_beside(old)) return false;
-    for (auto entry = fused.rbegin(); entry != fused.rend(); ++entry) {
-      if (is_needed(entry->first)) replace(entry->first, std::move(entry->second));
+    for (auto& entry : std::views::reverse(fused)) {
+      if (is_needed(entry.first)) replace(entry.first, std::move(entry.second));
     }
     return true;
   }
@@ -284,14 +285,14 @@ class Fuser {
     const auto holds_only_on_grid = [&](const Term& term) {
       return dissolved_on_grid_.contains(term.tap.plane);
     };
-    if (beyond_edge && std::any_of(form->terms.begin(), form->terms.end(), holds_only_on_grid)) return;
+    if (beyond_edge && std::ranges::any_of(form->terms, holds_only_on_grid)) return;
 
     Cost old;
     Cost cost;
     add_cost_of(id, old);
     for (const NetId reader : readers_[id]) add_cost_of(reader, old);
     netlist_[id].dissolved = std::move(form);
-    const bool is_solved = std::all_of(readers_[id].begin(), readers_[id].end(), [&](NetId reader) {
+    const bool is_solved = std::ranges::all_of(readers_[id], [&](NetId reader) {
       const std::optional<Solution> solution = solver_.solve(netlist_[reader], formula_of(reader), 0);
       if (solution) cost.add(*solution);
       return solution.has_value();

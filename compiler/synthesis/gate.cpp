@@ -15,7 +15,7 @@ VariableCost cost_of_reading(const GateProblem& problem, std::size_t index) {
 }  // namespace
 
 bool GateProblem::is_monotone() const {
-  return std::any_of(variables.begin(), variables.end(), [](VariableCost v) { return v.direction != 0; });
+  return std::ranges::any_of(variables, [](VariableCost v) { return v.direction != 0; });
 }
 
 std::int64_t weighted_sum(std::span<const std::int64_t> weights, std::span<const std::int64_t> values) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/support/ranges.hpp"
+
 namespace cellc::synthesis {
 namespace {
 
@@ -26,8 +28,7 @@ std::optional<AffineForm> fit_affine(const std::vector<Tap>& taps,
                std::popcount(one.first & negative);
       };
       const int constant = residue(cases.front());
-      if (std::any_of(cases.begin(), cases.end(), [&](const auto& one) { return residue(one) != constant; }))
-        continue;
+      if (std::ranges::any_of(cases, [&](const auto& one) { return residue(one) != constant; })) continue;
       AffineForm form{{}, constant};
       for (std::size_t i = 0; i < taps.size(); ++i) {
         if (is_bit_set(used, i)) form.terms.push_back({taps[i], is_bit_set(negative, i) ? -1 : 1});
@@ -78,7 +79,7 @@ std::vector<Exclusion> Implications::among_taps_of(const Formula& formula) {
                                        netlist_[later->first].boundary == Boundary::fixed(*forced ? -1 : 1);
         for (const Offset offset : earlier->second) {
           if (fails_beyond_edge && offset != Offset{}) continue;
-          if (std::find(later->second.begin(), later->second.end(), offset) == later->second.end()) continue;
+          if (!std::ranges::contains(later->second, offset)) continue;
           exclusions.push_back({{earlier->first, offset}, on, {later->first, offset}, !*forced});
         }
       }
@@ -98,13 +99,11 @@ std::optional<AffineForm> Implications::affine_form(NetId id, bool beyond_edge) 
 
   std::vector<std::pair<unsigned, bool>> cases;
   for (unsigned row = 0; row < 1U << taps.size(); ++row) {
-    const auto is_on = [&](Tap tap) {
-      return is_bit_set(row, std::find(taps.begin(), taps.end(), tap) - taps.begin());
-    };
+    const auto is_on = [&](Tap tap) { return is_bit_set(row, position_of(taps, tap)); };
     const auto excludes = [&](const Exclusion& e) {
       return is_on(e.first) == e.first_on && is_on(e.second) == e.second_on;
     };
-    if (std::any_of(exclusions.begin(), exclusions.end(), excludes)) continue;
+    if (std::ranges::any_of(exclusions, excludes)) continue;
     cases.emplace_back(row, decided_by(*formula, is_on) == true);
   }
   if (beyond_edge) {

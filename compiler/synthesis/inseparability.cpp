@@ -81,7 +81,7 @@ std::vector<Inseparability> find_inseparable(const Rule& rule, const CompileOpti
     if (!formula) continue;
     const InseparableWitness witness = witness_for(solver.pose(net, *formula).problem);
     const auto is_too_many = [](const WitnessRow& entry) { return entry.times > most_cases_dealt; };
-    if (witness.empty() || std::any_of(witness.begin(), witness.end(), is_too_many)) continue;
+    if (witness.empty() || std::ranges::any_of(witness, is_too_many)) continue;
     found.push_back(
         {names[id], net.span, {}, deal_cases(*formula, witness, true), deal_cases(*formula, witness, false)});
     for (const Tap& tap : formula->taps()) found.back().cells.push_back({names[tap.plane], tap.offset});

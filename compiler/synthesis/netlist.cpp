@@ -1,8 +1,10 @@
 #include "compiler/synthesis/netlist.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "runtime/support/overloaded.hpp"
+#include "runtime/support/ranges.hpp"
 
 namespace cellc::synthesis {
 namespace {
@@ -13,7 +15,7 @@ bool turns_back(int read, int step) {
 }
 
 /// Whether the formula gives `edge` on every cell that a read of `read` along `axis` finds off the grid.
-bool gives_edge_beyond(const Netlist& netlist, const Formula& formula, bool edge, int Offset::*axis,
+bool gives_edge_beyond(const Netlist& netlist, const Formula& formula, bool edge, int Offset::* axis,
                        int read) {
   if (read == 0) return true;
   return edge == decided_by(formula, [&](Tap tap) -> std::optional<bool> {
@@ -42,37 +44,35 @@ NetId Netlist::add(Net net) {
 
 bool Netlist::reads_rising(const Formula& formula) const {
   const std::vector<Tap> taps = formula.taps();
-  return std::any_of(taps.begin(), taps.end(), [&](Tap tap) { return nets[tap.plane].rising; });
+  return std::ranges::any_of(taps, [&](Tap tap) { return nets[tap.plane].rising; });
 }
 
 std::vector<NetId> operands_of(const Net& net) {
   std::vector<NetId> operands;
-  std::visit(Overloaded{
-                 [&](const Formula& formula) {
-                   for (const Tap& tap : formula.taps()) operands.push_back(tap.plane);
-                 },
-                 [&](const net::FixedPoint& fixed_point) {
-                   operands = {fixed_point.iterate, fixed_point.body};
-                 },
-                 [&](const net::Loop& loop) {
-                   for (const action::Carried& carried : loop.carried) {
-                     for (const Level& level : {Level(carried.state), carried.entry, carried.next}) {
-                       if (const auto* id = std::get_if<NetId>(&level)) operands.push_back(*id);
-                     }
-                   }
-                 },
-                 [&](const net::LoopResult& result) { operands = {result.loop}; },
-                 [&](const net::Block& block) { operands = block.reads; },
-                 [&](const net::BlockLayer& layer) { operands = {layer.block}; },
-                 [&](const net::Comparator& comparator) { operands = {comparator.gray}; },
-                 [&](const net::Gate& chosen) {
-                   for (const Wire& wire : chosen.gate.wires) operands.push_back(wire.signal);
-                 },
-                 [](const auto&) {},
-             },
-             net.source);
-  std::sort(operands.begin(), operands.end());
-  operands.erase(std::unique(operands.begin(), operands.end()), operands.end());
+  std::visit(
+      Overloaded{
+          [&](const Formula& formula) {
+            for (const Tap& tap : formula.taps()) operands.push_back(tap.plane);
+          },
+          [&](const net::FixedPoint& fixed_point) { operands = {fixed_point.iterate, fixed_point.body}; },
+          [&](const net::Loop& loop) {
+            for (const action::Carried& carried : loop.carried) {
+              for (const Level& level : {Level(carried.state), carried.entry, carried.next}) {
+                if (const auto* id = std::get_if<NetId>(&level)) operands.push_back(*id);
+              }
+            }
+          },
+          [&](const net::LoopResult& result) { operands = {result.loop}; },
+          [&](const net::Block& block) { operands = block.reads; },
+          [&](const net::BlockLayer& layer) { operands = {layer.block}; },
+          [&](const net::Comparator& comparator) { operands = {comparator.gray}; },
+          [&](const net::Gate& chosen) {
+            for (const Wire& wire : chosen.gate.wires) operands.push_back(wire.signal);
+          },
+          [](const auto&) {},
+      },
+      net.source);
+  sort_unique(operands);
   return operands;
 }
 
@@ -96,12 +96,10 @@ std::vector<std::string> name_nets(const Netlist& netlist, const Usage& usage) {
   std::vector<std::string> names;
   names.reserve(netlist.size());
   for (const Net& net : netlist.nets) names.push_back(net.name);
-  for (auto output = netlist.outputs.rbegin(); output != netlist.outputs.rend(); ++output)
-    names[output->signal] = output->name;
+  for (const auto& output : std::views::reverse(netlist.outputs)) names[output.signal] = output.name;
   for (const CircuitOutput& output : netlist.outputs) {
     const auto has_its_name = [&](const GraphInput& input) { return input.name == names[output.signal]; };
-    if (std::any_of(netlist.inputs.begin(), netlist.inputs.end(), has_its_name))
-      names[output.signal] += "_next";
+    if (std::ranges::any_of(netlist.inputs, has_its_name)) names[output.signal] += "_next";
   }
   std::vector<std::string> stems = names;
   for (NetId id = netlist.size() - 1; id >= 0; --id) {
@@ -166,7 +164,7 @@ Formula without_own_cell(const Net& body, Formula formula) {
   if (!body.body_of) return formula;
   const Tap own{body.body_of->iterate, {}};
   const std::vector<Tap> taps = formula.taps();
-  if (std::find(taps.begin(), taps.end(), own) == taps.end()) return formula;
+  if (!std::ranges::contains(taps, own)) return formula;
   return compose(formula, {{own, Formula::constant(!body.body_of->least)}}, most_rows).value_or(formula);
 }
 

@@ -22,8 +22,7 @@ bool always_saturates(const Network& block, const Layer& layer) {
     return coupling.matrix.radius() == 0 || !edge.is_fixed() || std::abs(edge.value) == 1;
   };
   const bool reads_only_inputs = layer.feedback.size() == 1 && layer.feedback.front().matrix.radius() == 0;
-  return gain == 1 && reads_only_inputs &&
-         std::all_of(layer.control.begin(), layer.control.end(), is_binary) &&
+  return gain == 1 && reads_only_inputs && std::ranges::all_of(layer.control, is_binary) &&
          least_margin(block, layer).value_or(0) > 1e-2;
 }
 
@@ -166,8 +165,7 @@ class NetlistBuilder {
   /// As `trend_of`, but 0 if it reads an unruly net.
   int trend(const Formula& formula) const {
     const std::vector<Tap> taps = formula.taps();
-    const bool is_unruly =
-        std::any_of(taps.begin(), taps.end(), [&](Tap tap) { return unruly_.contains(tap.plane); });
+    const bool is_unruly = std::ranges::any_of(taps, [&](Tap tap) { return unruly_.contains(tap.plane); });
     return is_unruly ? 0 : trend_of(netlist_, formula);
   }
 

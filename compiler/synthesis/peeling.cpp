@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <numeric>
+#include <ranges>
 
 #include "runtime/support/progress.hpp"
 #include "runtime/support/random.hpp"
@@ -32,7 +33,7 @@ class Peeler {
   Peeler(const GateProblem& problem, const PeelingParameters& parameters)
       : problem_(problem), function_(problem.function), parameters_(parameters), left_(function_.rows()) {
     helper_.variables = problem.variables;
-    std::iota(left_.begin(), left_.end(), 0);
+    std::ranges::iota(left_, 0);
     for (int v = 0; v < function_.variables(); ++v) spreads_.push_back(function_.spread(v));
   }
 
@@ -62,15 +63,15 @@ class Peeler {
   /// Whether the gates that are allowed would leave most rows uncut, if their slices were like those so far.
   bool is_hopeless(std::int64_t slices) const {
     const std::int64_t cut = function_.rows() - std::ssize(left_);
-    const auto on = std::count_if(left_.begin(), left_.end(), [&](int row) { return function_.is_on(row); });
+    const auto on = std::ranges::count_if(left_, [&](int row) { return function_.is_on(row); });
     const std::int64_t to_cut = std::min(on, std::ssize(left_) - on);
     return slices >= parameters_.max_gates ||
            (slices >= slices_to_judge_by && 2 * cut * parameters_.max_gates < to_cut * slices);
   }
 
   bool rest_is_alike() const {
-    return std::all_of(left_.begin(), left_.end(),
-                       [&](int row) { return function_.is_on(row) == function_.is_on(left_.front()); });
+    return std::ranges::all_of(
+        left_, [&](int row) { return function_.is_on(row) == function_.is_on(left_.front()); });
   }
 
   /// The largest slice of `on` rows that these weights cut; `sums_` must hold their sums.
@@ -103,7 +104,7 @@ class Peeler {
 
   /// Changes one weight at a time for as long as the slice grows.
   Slice climb(Slice slice) {
-    const std::int64_t widest = *std::max_element(spreads_.begin(), spreads_.end());
+    const std::int64_t widest = *std::ranges::max_element(spreads_);
     for (bool grew = true; grew;) {
       grew = false;
       for (int v = 0; v < function_.variables(); ++v) {
@@ -216,8 +217,8 @@ std::optional<Cascade> peel(const GateProblem& problem, const PeelingParameters&
     return Cascade{{std::vector<std::int64_t>(problem.variables.size()), on ? 1 : -1}};
   }
   Cascade chain;
-  for (auto slice = slices->rbegin(); slice != slices->rend(); ++slice) {
-    if (!add_link(*slice, problem, parameters.limits, chain)) return std::nullopt;
+  for (const auto& slice : std::views::reverse(*slices)) {
+    if (!add_link(slice, problem, parameters.limits, chain)) return std::nullopt;
   }
   remove_unread_gates(chain);
   return chain;

@@ -20,7 +20,7 @@ bool is_within_one_template(const Formula& body, PlaneId iterate, const Template
   };
   std::vector<std::vector<Tap>> others = taps_by_plane(body);
   std::erase_if(others, [&](const std::vector<Tap>& plane) { return plane.front().plane == iterate; });
-  return body.radius() <= 1 && others.size() <= 1 && std::all_of(taps.begin(), taps.end(), has_one_boundary);
+  return body.radius() <= 1 && others.size() <= 1 && std::ranges::all_of(taps, has_one_boundary);
 }
 
 std::optional<TemplateRun> as_one_gate(const Formula& body, const GateLimits& limits) {
@@ -72,8 +72,7 @@ std::optional<TemplateRun> propagating_template(const Formula& body, PlaneId ite
   }
   std::vector<Tap> taps = body.taps();
   std::erase_if(taps, [&](Tap tap) { return tap.plane != iterate; });
-  if (std::any_of(taps.begin(), taps.end(), [](Tap tap) { return tap.offset.radius() > 1; }))
-    return std::nullopt;
+  if (std::ranges::any_of(taps, [](Tap tap) { return tap.offset.radius() > 1; })) return std::nullopt;
   const Cofactors cofactors = cofactors_of(body, taps);
   const Formula& low = cofactors.formulas[cofactors.of_row.front()];
   const Formula& high = cofactors.formulas[cofactors.of_row.back()];

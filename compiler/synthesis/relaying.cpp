@@ -41,7 +41,7 @@ std::optional<Formula> with_gathered(const Formula& formula, std::size_t index, 
                                      const AddNet& add_net) {
   const Tally& tally = formula.tallies[index];
   const auto is_far = [&](const Term& term) { return term.tap.offset.radius() > netlist.max_radius; };
-  const auto far = std::find_if(tally.terms.begin(), tally.terms.end(), is_far);
+  const auto far = std::ranges::find_if(tally.terms, is_far);
   const std::vector<std::size_t> changes = changes_along(formula, index);
   if (far == tally.terms.end() || changes.size() != 1) return std::nullopt;
   const bool above_least = changes.front() == 1;
@@ -94,7 +94,7 @@ Formula within_radius(Formula formula, const Netlist& netlist, const AddNet& add
       if (relay != Offset{})
         term.tap = {add_net(Formula::literal({plane, relay}), netlist[plane].boundary), offset + -relay};
     }
-    std::sort(tally.terms.begin(), tally.terms.end());
+    std::ranges::sort(tally.terms);
   }
   return formula;
 }

@@ -61,7 +61,7 @@ Gate rescaled(Gate gate, std::int64_t numerator, std::int64_t denominator) {
     const mpz_class size = (2 * mpz_class(std::abs(value)) * numerator + denominator) / (2 * denominator);
     value = value < 0 ? -size.get_si() : size.get_si();
   };
-  std::for_each(gate.weights.begin(), gate.weights.end(), scale);
+  std::ranges::for_each(gate.weights, scale);
   scale(gate.bias);
   return gate;
 }
@@ -179,7 +179,7 @@ std::vector<RowPair> pairs_of_like_rows(const PartialFunction& function) {
       if (on == function.is_on(rows[j])) pairs.push_back({hashes[i] + hashes[j], on, rows[i], rows[j]});
     }
   }
-  std::sort(pairs.begin(), pairs.end());
+  std::ranges::sort(pairs);
   return pairs;
 }
 

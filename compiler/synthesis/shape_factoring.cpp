@@ -31,7 +31,7 @@ std::vector<Shape> step_shapes(int radius) {
 std::optional<Factoring> factor_by(const Shape& whole, const Shape& steps) {
   Factoring parts{steps, {}, whole};
   for (const Offset cell : whole) {
-    if (std::all_of(steps.begin(), steps.end(), [&](Offset step) { return whole.contains(cell + step); }))
+    if (std::ranges::all_of(steps, [&](Offset step) { return whole.contains(cell + step); }))
       parts.core.insert(cell);
   }
   for (const Offset step : steps) {

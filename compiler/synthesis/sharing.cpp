@@ -20,7 +20,7 @@ std::vector<const SpareGate*> spares_over(const Formula& formula, const std::vec
   for (const SpareGate& spare : std::span(spares).last(std::min(spares.size(), spares_looked_at))) {
     const std::vector<Wire>& wires = spare.gate.wires;
     const auto is_known = [&](const Wire& wire) { return known.contains({wire.signal, wire.offset}); };
-    if (wires.size() < 2 || !std::all_of(wires.begin(), wires.end(), is_known)) continue;
+    if (wires.size() < 2 || !std::ranges::all_of(wires, is_known)) continue;
     if (known.insert({spare.plane}).second) chosen.push_back(&spare);
     if (chosen.size() == most_spares_offered) break;
   }
@@ -32,9 +32,8 @@ Gate over_variables(const WiredGate& wired, const std::vector<LinearForm>& varia
   Gate gate{{}, wired.bias};
   for (const LinearForm& variable : variables) {
     const Term first = variable.front();
-    const auto wire = std::find_if(wired.wires.begin(), wired.wires.end(), [&](const Wire& w) {
-      return Tap{w.signal, w.offset} == first.tap;
-    });
+    const auto wire = std::ranges::find_if(
+        wired.wires, [&](const Wire& w) { return Tap{w.signal, w.offset} == first.tap; });
     gate.weights.push_back(wire == wired.wires.end() ? 0 : wire->weight / first.weight);
   }
   return gate;

@@ -21,8 +21,7 @@ WiredGate gate_for(const TemplateRun& run) {
   WiredGate gate{.bias = run.bias};
   // Where the start is the plane that is read, the template reads it at the centre instead.
   const auto is_start = [&](const Term& term) { return term.tap.plane == run.start->tap.plane; };
-  if (run.start && std::none_of(run.reads.begin(), run.reads.end(), is_start))
-    gate.start = run.start->tap.plane;
+  if (run.start && std::ranges::none_of(run.reads, is_start)) gate.start = run.start->tap.plane;
   std::set<std::int64_t> sums{run.bias};
   for (const auto& [tap, weight] : tidied(run.terms())) {
     gate.wires.push_back({tap.plane, tap.offset, weight});
@@ -128,7 +127,7 @@ class SingleLayerWriter {
                                           flat != flat_.end() ? flat->second : *given_[point.body].formula());
     const std::vector<Tap> taps = body.taps();
     const auto is_inside = [&](Tap tap) { return tap.plane != point.iterate && given_[tap.plane].rising; };
-    if (std::any_of(taps.begin(), taps.end(), is_inside)) return std::nullopt;
+    if (std::ranges::any_of(taps, is_inside)) return std::nullopt;
     return propagating_template(on_planes(body), planes_[point.iterate], point.least, chains_);
   }
 

@@ -16,8 +16,7 @@ constexpr std::size_t large_table = 4096;
 constexpr int gates_for_a_large_table = 8;
 
 bool is_count(const Tally& tally) {
-  return std::all_of(tally.terms.begin(), tally.terms.end(),
-                     [](const Term& term) { return std::abs(term.weight) == 1; });
+  return std::ranges::all_of(tally.terms, [](const Term& term) { return std::abs(term.weight) == 1; });
 }
 
 }  // namespace
@@ -112,7 +111,7 @@ PosedFormula Solver::pose(const Net& net, const Formula& formula,
       tallies[i] = formula.tallies[i].values[rest % formula.tallies[i].values.size()];
       values[i] = 2 * tallies[i] - origins[i];
     }
-    if (std::none_of(exclusions.begin(), exclusions.end(), excludes))
+    if (std::ranges::none_of(exclusions, excludes))
       posed.problem.function.add_row(values, formula.table[row] != 0);
   }
   return posed;
@@ -121,7 +120,7 @@ PosedFormula Solver::pose(const Net& net, const Formula& formula,
 /// The searches keep to the limits variable by variable, but dissolved nets can put two variables on one
 /// cell.
 bool Solver::is_allowed(const Net& net, const Solution& solution) const {
-  return std::all_of(solution.gates.begin(), solution.gates.end(), [&](const WiredGate& gate) {
+  return std::ranges::all_of(solution.gates, [&](const WiredGate& gate) {
     const bool reads_itself = net.body_of && &gate == &solution.gates.back();
     const int reads =
         planes_read(gate, reads_itself ? net.body_of->iterate : std::numeric_limits<NetId>::max());
@@ -159,7 +158,7 @@ std::optional<Solution> Solver::solve(const Net& net, const Formula& formula, in
   // Averaging over the swaps of like cells turns any one gate into one on their count. That is not so of a
   // cascade, nor of cells of unlike weight.
   const std::vector<Exclusion> exclusions = implications_.among_taps_of(formula);
-  const bool is_counted = std::all_of(formula.tallies.begin(), formula.tallies.end(), is_count);
+  const bool is_counted = std::ranges::all_of(formula.tallies, is_count);
   if (best && (!is_counted || !exclusions.empty())) best->lower_bound = 1;
   if (best && best->size() == best->lower_bound) return best;
 

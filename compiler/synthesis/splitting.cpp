@@ -61,8 +61,7 @@ class Splitter {
       return tally.values.back() - tally.values.front() < std::ssize(tally.values);
     };
     return !limits_of(solver_.options()).any() && formula.table.size() <= surely_solved_rows &&
-           std::all_of(formula.tallies.begin(), formula.tallies.end(), is_plain) &&
-           !netlist_.reads_rising(formula);
+           std::ranges::all_of(formula.tallies, is_plain) && !netlist_.reads_rising(formula);
   }
 
   Formula solvable(const Net& net, Formula formula) {

@@ -16,17 +16,17 @@ using Signature = std::vector<std::pair<int, std::int64_t>>;
 
 std::optional<std::vector<std::int64_t>> values_of(const LinearForm& terms, std::size_t most) {
   std::vector<std::int64_t> values{0};
-  if (std::all_of(terms.begin(), terms.end(), [](const Term& term) { return std::abs(term.weight) == 1; })) {
+  if (std::ranges::all_of(terms, [](const Term& term) { return std::abs(term.weight) == 1; })) {
     values.resize(terms.size() + 1);
-    std::iota(values.begin(), values.end(),
-              -std::count_if(terms.begin(), terms.end(), [](const Term& term) { return term.weight < 0; }));
+    std::ranges::iota(values,
+                      -std::ranges::count_if(terms, [](const Term& term) { return term.weight < 0; }));
     return values;
   }
   for (const Term& term : terms) {
     std::vector<std::int64_t> raised = values;
     for (std::int64_t& value : raised) value += term.weight;
     std::vector<std::int64_t> both;
-    std::set_union(values.begin(), values.end(), raised.begin(), raised.end(), std::back_inserter(both));
+    std::ranges::set_union(values, raised, std::back_inserter(both));
     if (both.size() > most) return std::nullopt;
     values = std::move(both);
   }
@@ -75,7 +75,7 @@ std::optional<Partition> group_cells(const std::map<Tap, Signature>& signatures,
 }  // namespace
 
 LinearForm tidied(LinearForm form) {
-  std::sort(form.begin(), form.end());
+  std::ranges::sort(form);
   LinearForm tidy;
   for (const Term& term : form) {
     if (tidy.empty() || tidy.back().tap != term.tap) tidy.push_back({term.tap, 0});

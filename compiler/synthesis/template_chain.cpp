@@ -14,8 +14,8 @@ namespace cellc::synthesis {
 namespace {
 
 int open_count(const Cofactors& cofactors) {
-  return static_cast<int>(std::count_if(cofactors.formulas.begin(), cofactors.formulas.end(),
-                                        [](const Formula& formula) { return !formula.is_constant(); }));
+  return static_cast<int>(std::ranges::count_if(
+      cofactors.formulas, [](const Formula& formula) { return !formula.is_constant(); }));
 }
 
 /// On where the ruling is this one.
@@ -61,8 +61,8 @@ PlaneId ChainBuilder::build_by_planes(const Formula& formula) {
   std::vector<Cofactors> choices;
   choices.reserve(groups.size());
   for (const std::vector<Tap>& taps : groups) choices.push_back(cofactors_of(formula, taps));
-  std::stable_sort(choices.begin(), choices.end(),
-                   [](const Cofactors& a, const Cofactors& b) { return open_count(a) < open_count(b); });
+  std::ranges::stable_sort(
+      choices, [](const Cofactors& a, const Cofactors& b) { return open_count(a) < open_count(b); });
 
   if (groups.size() == 1) {
     Rulings rulings;

@@ -23,10 +23,9 @@ class VectorLister {
       : problem_(problem), count_(count), order_(problem.variables.size()), sizes_(order_.size()) {
     for (int v = 0; v < problem.function.variables(); ++v)
       steps_.push_back(std::max<std::int64_t>(problem.function.spread(v) / 2, 1));
-    std::iota(order_.begin(), order_.end(), 0);
-    std::stable_sort(order_.begin(), order_.end(), [&](int a, int b) { return steps_[a] > steps_[b]; });
-    const auto counts =
-        std::count_if(steps_.begin(), steps_.end(), [](std::int64_t steps) { return steps > 1; });
+    std::ranges::iota(order_, 0);
+    std::ranges::stable_sort(order_, [&](int a, int b) { return steps_[a] > steps_[b]; });
+    const auto counts = std::ranges::count_if(steps_, [](std::int64_t steps) { return steps > 1; });
     heaviest_on_count_ = counts == 1 ? heaviest_on_a_lone_count : heaviest_on_a_count;
     spare_for_cell_ =
         problem.function.variables() <= few_cells ? heaviest_of_few_cells : heaviest_of_more_cells;

@@ -126,7 +126,7 @@ class Adder {
     constexpr std::size_t most_counted = 15;
     for (const auto& [plane, bits] : blocks) {
       if (bits.size() < 3 || bits.size() > most_counted) {
-        columns.front().insert(columns.front().end(), bits.begin(), bits.end());
+        columns.front().append_range(bits);
         continue;
       }
       for (std::size_t k = 0; bits.size() >> k != 0; ++k) {
@@ -182,8 +182,7 @@ std::optional<Formula> with_rounds(const Formula& formula, std::size_t index, bo
 std::optional<Formula> with_adders(const Formula& formula, std::size_t index, ChainBuilder& chains) {
   const Tally& tally = formula.tallies[index];
   const Columns columns = columns_of(tally.terms);
-  if (std::all_of(columns.begin(), columns.end(), [](const auto& column) { return column.size() < 3; }))
-    return std::nullopt;
+  if (std::ranges::all_of(columns, [](const auto& column) { return column.size() < 3; })) return std::nullopt;
   const Columns bits = Adder(chains).sum(tally.terms);
   LinearForm form;
   std::int64_t constant = tally.values.front();

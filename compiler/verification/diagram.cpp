@@ -105,7 +105,7 @@ class SumBuilder {
       : diagrams_(diagrams), test_(test) {
     if (inputs.size() > most_diagram_levels) throw QuestionTooLarge{};
     for (std::size_t i = 0; i < inputs.size(); ++i) terms_.push_back({inputs[i], test.weights[i]});
-    std::stable_sort(terms_.begin(), terms_.end(), [&](const SumTerm& a, const SumTerm& b) {
+    std::ranges::stable_sort(terms_, [&](const SumTerm& a, const SumTerm& b) {
       return diagrams.level(a.input) < diagrams.level(b.input);
     });
     terms_.emplace_back();
@@ -118,8 +118,8 @@ class SumBuilder {
   Literal from(std::size_t index, std::int64_t sum) {
     SumTerm& term = terms_[index];
     const Range possible{sum + term.rest.low, sum + term.rest.high};
-    const auto met = std::find_if(test_.accepted.begin(), test_.accepted.end(),
-                                  [&](Range range) { return range.high >= possible.low; });
+    const auto met =
+        std::ranges::find_if(test_.accepted, [&](Range range) { return range.high >= possible.low; });
     if (met == test_.accepted.end() || met->low > possible.high) return Literal::constant(false);
     if (met->low <= possible.low && possible.high <= met->high) return Literal::constant(true);
     if (const auto known = term.known.find(sum); known != term.known.end()) return known->second;

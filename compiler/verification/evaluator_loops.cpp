@@ -48,13 +48,13 @@ bool refine_guesses(PlaneAlgebra& algebra, std::vector<Guess>& guesses,
     if (!guess.varies && algebra.equal(next, guess.plane)) continue;
     const Class own{guess.plane.node(), next ^ guess.plane.is_negated(), {&guess}};
     const auto was_together = [&](const Class& other) { return other.old_node == own.old_node; };
-    const auto same = std::find_if(classes.begin(), classes.end(), [&](const Class& other) {
+    const auto same = std::ranges::find_if(classes, [&](const Class& other) {
       return was_together(other) && algebra.equal(other.next, own.next);
     });
     if (same != classes.end()) {
       same->members.push_back(&guess);
     } else {
-      was_wrong = was_wrong || !guess.varies || std::any_of(classes.begin(), classes.end(), was_together);
+      was_wrong = was_wrong || !guess.varies || std::ranges::any_of(classes, was_together);
       classes.push_back(own);
     }
   }
@@ -115,8 +115,8 @@ Evaluator::State Evaluator::evaluate_loop(const Frame& frame, PlaneId id) {
     }
     run.exit.push_back(*best->exit[i]);
   }
-  duties_.insert(duties_.end(), best->duties.begin(), best->duties.end());
-  if (is_done() || std::count(reading.open_loops.begin(), reading.open_loops.end(), id) == 0) {
+  duties_.append_range(best->duties);
+  if (is_done() || !std::ranges::contains(reading.open_loops, id)) {
     known_loops_.push_back(run);
   } else {
     duties_.push_back({Literal::constant(true)});

@@ -76,7 +76,7 @@ void flatten(const Terms& terms, Term& local) {
       return evaluate(term.function, values);
     });
   };
-  std::reverse(cut.opened.begin(), cut.opened.end());
+  std::ranges::reverse(cut.opened);
   for (const int node : cut.opened) tables[{node}] = table_of(terms.nodes[node]);
   local.function = table_of(local);
   local.reads = std::move(reads);

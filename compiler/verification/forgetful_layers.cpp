@@ -11,7 +11,7 @@ namespace {
 std::set<int> remembered_in(const Wiring& wiring, const std::vector<int>& layers) {
   std::set<int> remembered;
   std::vector<std::vector<int>> groups = feedback_groups(wiring, layers);
-  std::reverse(groups.begin(), groups.end());
+  std::ranges::reverse(groups);
   for (const std::vector<int>& group : groups) {
     const int first = group.front();
     if (group.size() == 1 && !wiring.reads_itself(first) && wiring.excess_feedback(first) == 0 &&

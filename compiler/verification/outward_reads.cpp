@@ -21,7 +21,7 @@ OutwardReads::OutwardReads(const Terms& terms, const std::set<int>& closed, std:
     }
   }
 
-  std::reverse(open.begin(), open.end());
+  std::ranges::reverse(open);
   for (const int node : open) {
     Habit& habit = habits_[node];
     std::vector<bool> edges;

@@ -19,8 +19,7 @@ std::vector<Port> in_order_of(const std::vector<Wanted>& wanted, const std::vect
   std::vector<Port> left = ports;
   std::vector<std::optional<Port>> by_name;
   for (const Wanted& one : wanted) {
-    const auto same =
-        std::find_if(left.begin(), left.end(), [&](const Port& port) { return port.name == one.name; });
+    const auto same = std::ranges::find_if(left, [&](const Port& port) { return port.name == one.name; });
     by_name.push_back(same == left.end() ? std::nullopt : std::optional(*same));
     if (same != left.end()) left.erase(same);
   }

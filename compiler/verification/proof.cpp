@@ -71,7 +71,7 @@ Reading read_with_directions(const Network& network, ReadingOptions options) {
 }
 
 void add_gap(std::vector<std::string>& gaps, const std::string& gap) {
-  if (std::find(gaps.begin(), gaps.end(), gap) == gaps.end()) gaps.push_back(gap);
+  if (!std::ranges::contains(gaps, gap)) gaps.push_back(gap);
 }
 
 enum class Strategy {
@@ -109,7 +109,7 @@ Proof attempt_proof(const Subject& rule, const Subject& network, Strategy strate
   }
   proof.has_race = !races.empty();
   proof.lacks_only_timing = proof.has_race && proof.gaps.empty() && !has_obstacles;
-  proof.gaps.insert(proof.gaps.begin(), races.begin(), races.end());
+  proof.gaps.insert_range(proof.gaps.begin(), races);
   proof.suspects = workshop.algebra.suspects();
   return proof;
 }
@@ -117,7 +117,7 @@ Proof attempt_proof(const Subject& rule, const Subject& network, Strategy strate
 template <typename Test>
 bool has_loop(const Subject& subject, Test test) {
   const std::vector<Node>& nodes = subject.reading.graph.nodes;
-  return std::any_of(nodes.begin(), nodes.end(), [&](const Node& node) {
+  return std::ranges::any_of(nodes, [&](const Node& node) {
     const auto* loop = std::get_if<node::Loop>(&node.operation);
     return loop != nullptr && test(loop->passes);
   });
@@ -167,13 +167,13 @@ Proof prove(const Rule& rule, const Network& network, std::optional<std::int64_t
     if (proof.gaps.empty() || !gaps.empty()) break;
     Proof further = attempt_proof(wanted, built, strategy, false);
     if (further.gaps.size() < proof.gaps.size()) std::swap(proof, further);
-    proof.suspects.insert(proof.suspects.end(), further.suspects.begin(), further.suspects.end());
+    proof.suspects.append_range(further.suspects);
   }
 
   if (network.max_size) {
     gaps.push_back(fmt::format("the network claims to be right only up to {}", to_string(*network.max_size)));
   }
-  proof.gaps.insert(proof.gaps.begin(), gaps.begin(), gaps.end());
+  proof.gaps.insert_range(proof.gaps.begin(), gaps);
   if (proof.gaps.empty()) proof.suspects.clear();
   return proof;
 }

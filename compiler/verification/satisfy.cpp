@@ -86,7 +86,7 @@ Satisfaction search_with_cadical(const Cone& cone, int most_conflicts, int varia
   solver.set("quiet", 1);
   solver.set("phase", 0);
   const auto add_clause = [&](std::initializer_list<Literal> clause) {
-    if (std::find(clause.begin(), clause.end(), Literal::constant(true)) != clause.end()) return;
+    if (std::ranges::contains(clause, Literal::constant(true))) return;
     for (const Literal literal : clause) {
       if (!literal.is_constant()) solver.add(literal.is_negated() ? -literal.node() : literal.node());
     }

@@ -53,6 +53,7 @@ class Shrinker {
   bool attempt_part(Offset corner, Size part) {
     if (part.width < 1 || part.height < 1) return false;
     std::vector<Plane> inputs;
+    inputs.reserve(best_.inputs.size());
     for (const Plane& input : best_.inputs) inputs.push_back(cut_out(input, corner, part));
     return attempt(std::move(inputs));
   }
@@ -87,6 +88,7 @@ class Shrinker {
     for (const Offset gap : {Offset{0, 4}, Offset{0, 1}, Offset{1, 0}}) {
       for (int line = 1; line + gap.radius() < (gap.dx > 0 ? size().width : size().height);) {
         std::vector<Plane> inputs;
+        inputs.reserve(best_.inputs.size());
         for (const Plane& input : best_.inputs) inputs.push_back(without_lines(input, line, gap));
         if (!attempt(std::move(inputs))) ++line;
       }

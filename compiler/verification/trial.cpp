@@ -27,8 +27,7 @@ Rule with_counted_loops(Rule rule, std::int64_t passes) {
     auto* loop = std::get_if<node::Loop>(&graph.nodes[id].operation);
     if (loop == nullptr || loop->passes) continue;
     loop->passes = passes;
-    const auto shown =
-        static_cast<int>(std::binary_search(top.begin(), top.end(), id) ? loop->carried.size() : 0);
+    const auto shown = static_cast<int>(std::ranges::binary_search(top, id) ? loop->carried.size() : 0);
     for (int i = 0; i < shown; ++i)
       graph.outputs.push_back({"", graph.add({.operation = node::Part{id, i}})});
   }

@@ -110,8 +110,8 @@ bool fits_network(const Network& network, Size size) {
 /// Where the budget is short, noise is the first to be paid for, and is simulated at any price.
 std::vector<TrialImage> affordable_images(const TrialPair& pair, std::vector<TrialImage> images) {
   SimulationBudget budget(pair.network, pair.steps);
-  const auto first_noise = std::find_if(images.begin(), images.end(),
-                                        [](const TrialImage& image) { return image.origin == "noise"; });
+  const auto first_noise =
+      std::ranges::find_if(images, [](const TrialImage& image) { return image.origin == "noise"; });
   budget.take(size_of(first_noise->inputs[0]));
   std::vector<TrialImage> taken;
   for (auto image = images.begin(); image != images.end(); ++image) {
@@ -124,9 +124,7 @@ void simulate_own_images(const TrialPair& pair, const Proof& proof, std::uint64_
                          Verification& result) {
   TrialImageMaker maker(pair.rule, pair.network, seed);
   std::vector<TrialImage> images = maker.basic_set();
-  const auto append = [&](const std::vector<TrialImage>& more) {
-    images.insert(images.end(), more.begin(), more.end());
-  };
+  const auto append = [&](const std::vector<TrialImage>& more) { images.append_range(more); };
   for (const std::vector<BitPlane>& suspect : proof.suspects) append(maker.round_suspect(suspect));
   if (!proof.gaps.empty()) append(maker.further_set());
   if (proof.has_race) append(maker.long_corridors());

@@ -79,8 +79,7 @@ class Window {
     }
     for (std::size_t side = 0; side < 4 && terms_.boundary.kind != Boundary::Kind::wrap; ++side) {
       const std::vector<Literal>& goes_on = sides_[side].goes_on;
-      reach[side] =
-          static_cast<int>(std::find_if_not(goes_on.begin(), goes_on.end(), is_on) - goes_on.begin());
+      reach[side] = static_cast<int>(std::ranges::find_if_not(goes_on, is_on) - goes_on.begin());
     }
 
     const Size size{reach[0] + reach[1] + 1, reach[2] + reach[3] + 1};

@@ -12,7 +12,7 @@ unsigned table_over(unsigned table, const std::array<Signal, 3>& operands,
   constexpr std::array<unsigned, 4> columns = {0xAA, 0xCC, 0xF0, 0};
   std::array<unsigned, 3> values{};
   for (int i = 0; i < 3; ++i) {
-    const auto* place = std::find(variables.begin(), variables.end(), operands[i] ^ operands[i].inverted);
+    const auto* place = std::ranges::find(variables, operands[i] ^ operands[i].inverted);
     values[i] = (operands[i].is_constant() ? 0 : columns[place - variables.begin()]) ^
                 (operands[i].inverted ? 0xFF : 0);
   }
@@ -22,15 +22,15 @@ unsigned table_over(unsigned table, const std::array<Signal, 3>& operands,
 /// Different, in falling order, and with constants in the places that are left.
 std::array<Signal, 3> distinct_variables(std::array<Signal, 3> signals) {
   for (Signal& signal : signals) signal.inverted = false;
-  std::sort(signals.begin(), signals.end(), std::greater());
-  std::fill(std::unique(signals.begin(), signals.end()), signals.end(), Signal{});
+  std::ranges::sort(signals, std::greater());
+  std::ranges::fill(std::ranges::unique(signals), Signal{});
   return signals;
 }
 
 }  // namespace
 
 std::span<const Signal> Op::inputs() const {
-  return {operands.begin(), std::find(operands.begin(), operands.end(), Signal{})};
+  return {operands.begin(), std::ranges::find(operands, Signal{})};
 }
 
 int Circuit::intern(const Op& op) {

@@ -100,33 +100,34 @@ void sweep_halves(const CountTable& table, const BoxSweep& sweep) {
 
   const auto sweep_column = [&](std::size_t i, int count, Word* out, auto is_first, auto is_last) HWY_ATTR
       __attribute__((always_inline)) {
-    const auto sum_of = [&](const Word* row) HWY_ATTR __attribute__((always_inline)) {
-      const Words centre = hn::LoadU(d, row + i);
-      Words west = hn::Or(hn::ShiftLeft<1>(centre), hn::ShiftRight<63>(hn::LoadU(d, row + i - 1)));
-      Words east = hn::Or(hn::ShiftRight<1>(centre), hn::ShiftLeft<63>(hn::LoadU(d, row + i + 1)));
-      if constexpr (is_first) west = apply_three<tables::choice>(west, beyond(row, west_source), first_cell);
-      if constexpr (is_last)
-        east = apply_three<tables::choice>(east, beyond(row, last - west_source), last_cell);
-      return RowSum{centre, apply_three<tables::parity>(west, centre, east),
-                    apply_three<tables::majority>(west, centre, east)};
-    };
-    RowSum north = sum_of(rows[0]);
-    RowSum middle = sum_of(rows[1]);
-    const Word* early = next_block + i * count;
+        const auto sum_of = [&](const Word* row) HWY_ATTR __attribute__((always_inline)) {
+          const Words centre = hn::LoadU(d, row + i);
+          Words west = hn::Or(hn::ShiftLeft<1>(centre), hn::ShiftRight<63>(hn::LoadU(d, row + i - 1)));
+          Words east = hn::Or(hn::ShiftRight<1>(centre), hn::ShiftLeft<63>(hn::LoadU(d, row + i + 1)));
+          if constexpr (is_first)
+            west = apply_three<tables::choice>(west, beyond(row, west_source), first_cell);
+          if constexpr (is_last)
+            east = apply_three<tables::choice>(east, beyond(row, last - west_source), last_cell);
+          return RowSum{centre, apply_three<tables::parity>(west, centre, east),
+                        apply_three<tables::majority>(west, centre, east)};
+        };
+        RowSum north = sum_of(rows[0]);
+        RowSum middle = sum_of(rows[1]);
+        const Word* early = next_block + i * count;
 #pragma GCC unroll 2
-    for (int y = 0; y < count; ++y, out += words, early += hn::Lanes(d)) {
-      __builtin_prefetch(early);  // The processor foresees only reads along a row.
-      const RowSum south = sum_of(rows[y + 2]);
-      const Words odd = apply_three<tables::parity>(north.low, middle.low, south.low);
-      const Words carry = apply_three<tables::majority>(north.low, middle.low, south.low);
-      const Words pair = apply_three<tables::parity>(north.high, middle.high, south.high);
-      const Words four = apply_three<tables::majority>(north.high, middle.high, south.high);
-      const Words next = apply_halves<First, Last>(coefficients, middle.cells, odd, carry, pair, four);
-      hn::StoreU(is_last ? hn::AndNot(past_last_cell, next) : next, d, out + i);
-      north = middle;
-      middle = south;
-    }
-  };
+        for (int y = 0; y < count; ++y, out += words, early += hn::Lanes(d)) {
+          __builtin_prefetch(early);  // The processor foresees only reads along a row.
+          const RowSum south = sum_of(rows[y + 2]);
+          const Words odd = apply_three<tables::parity>(north.low, middle.low, south.low);
+          const Words carry = apply_three<tables::majority>(north.low, middle.low, south.low);
+          const Words pair = apply_three<tables::parity>(north.high, middle.high, south.high);
+          const Words four = apply_three<tables::majority>(north.high, middle.high, south.high);
+          const Words next = apply_halves<First, Last>(coefficients, middle.cells, odd, carry, pair, four);
+          hn::StoreU(is_last ? hn::AndNot(past_last_cell, next) : next, d, out + i);
+          north = middle;
+          middle = south;
+        }
+      };
 
   const std::size_t last_vector = words - hn::Lanes(d);  // It may overlap the one before.
   for (int top = sweep.top; top < sweep.bottom; top += block_rows) {

@@ -20,11 +20,8 @@ double row_nanoseconds(const BitPlane& plane) {
 }
 
 void sweep_by_rule(const BoxRule& rule, const BitPlane& from, int top, int bottom, BitPlane& to) {
-  std::visit(
-      [&](const auto& table) {
-        sweep_boxes(table, {from, rule.boundary, top, bottom, to});
-      },
-      rule.turns_on);
+  std::visit([&](const auto& table) { sweep_boxes(table, {from, rule.boundary, top, bottom, to}); },
+             rule.turns_on);
 }
 
 void run_passes_in_band(const BoxRule& rule, int passes, const BitPlane& from, int top, int bottom,

@@ -48,6 +48,7 @@ class Evaluation {
 
   std::vector<Plane> outputs() {
     std::vector<PlaneId> results;
+    results.reserve(graph_.outputs.size());
     for (const GraphOutput& output : graph_.outputs) results.push_back(output.plane);
     run_steps(bitwise::plan_scope(graph_, scopes_, scopes_.top, results));
     std::vector<SharedPlane> shared;
@@ -99,6 +100,7 @@ class Evaluation {
       bitwise::Translator translator(graph_, step.nodes);
       for (const PlaneId id : step.nodes) translator.translate(id);
       std::vector<bitwise::Signal> outputs;
+      outputs.reserve(step.stored.size());
       for (const PlaneId id : step.stored) outputs.push_back(translator.read(id));
       program = programs_.try_emplace(step.nodes.front(), std::move(translator).finish(outputs), size_).first;
     }
@@ -135,8 +137,8 @@ class Evaluation {
     };
     const auto is_gray = [&](PlaneId plane) { return values_.contains(plane) && values_[plane].size() > 1; };
     const auto carries_gray = [&](const node::Carried& c) { return is_gray(c.entry) || is_gray(c.next); };
-    const bool plain = std::all_of(scopes_.inside[id].begin(), scopes_.inside[id].end(), is_local) &&
-                       std::none_of(loop.carried.begin(), loop.carried.end(), carries_gray);
+    const bool plain =
+        std::ranges::all_of(scopes_.inside[id], is_local) && std::ranges::none_of(loop.carried, carries_gray);
     const std::optional<std::int64_t> period = plain ? run_local_loop(id, loop) : run_general_loop(id, loop);
     if (period) refuse_cycle(id, loop, *period);
   }
@@ -145,6 +147,7 @@ class Evaluation {
     bitwise::Iteration& iteration =
         iterations_.try_emplace(id, graph_, scopes_.inside[id], loop.carried, size_).first->second;
     std::vector<BitPlane> state;
+    state.reserve(loop.carried.size());
     for (const node::Carried& carried : loop.carried) state.push_back(*sources_[carried.entry]);
     const auto period = bitwise::drive_loop(state, loop.passes, [&](std::int64_t most, std::int64_t hint) {
       return iteration.advance(state, sources_, most, hint);

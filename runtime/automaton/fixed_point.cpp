@@ -8,11 +8,13 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "runtime/automaton/translation.hpp"
 #include "runtime/support/limits.hpp"
 #include "runtime/support/progress.hpp"
+#include "runtime/support/ranges.hpp"
 
 namespace cellc::bitwise {
 namespace {
@@ -29,9 +31,9 @@ std::map<PlaneId, std::set<Offset>> find_reads(const PlaneGraph& graph, const no
   for (const PlaneId id : body) reads[id];
   reads[fixed_point.body].insert(Offset{});
   std::size_t taps = 0;
-  for (auto id = body.rbegin(); id != body.rend(); ++id) {
-    for (const Offset place : reads[*id]) {
-      for (const Tap& tap : std::get<node::Local>(graph.nodes[*id].operation).taps) {
+  for (const auto id : std::views::reverse(body)) {
+    for (const Offset place : reads[id]) {
+      for (const Tap& tap : std::get<node::Local>(graph.nodes[id].operation).taps) {
         if (reads.contains(tap.plane)) reads[tap.plane].insert(place + tap.offset);
         const bool too_far = (place + tap.offset).radius() >= BitPlane::word_bits;
         if (too_far || ++taps * (reads[fixed_point.variable].size() + 1) > most_probed_taps) return {};
@@ -92,7 +94,7 @@ void FixedPointSolver::find_moves(const PlaneGraph& graph, std::span<const Plane
   std::vector<Signal> gates;
   for (const Offset from : reads.at(fixed_point_.variable)) {
     const Signal gate = probe(translator, graph, fixed_point_, reads, from);
-    const std::size_t number = std::find(gates.begin(), gates.end(), gate) - gates.begin();
+    const std::size_t number = position_of(gates, gate);
     if (gate == seeds || from == Offset{} || number == most_gates) continue;
     if (number == gates.size()) gates.push_back(gate);
     moves_.emplace_back(from, number);

@@ -175,9 +175,8 @@ class RowsFlood {
   }
 
   void add_to_fan(const Move& move) {
-    auto fan = std::find_if(fans_.begin(), fans_.end(), [&](const Fan& each) {
-      return each.dy == -move.from.dy && each.gate == move.gate->row(0);
-    });
+    auto fan = std::ranges::find_if(
+        fans_, [&](const Fan& each) { return each.dy == -move.from.dy && each.gate == move.gate->row(0); });
     if (fan == fans_.end()) fan = fans_.insert(fan, {-move.from.dy, move.gate->row(0)});
     (move.from.dx > 0 ? fan->westwards : move.from.dx < 0 ? fan->eastwards : fan->straight) = ~Word{0};
   }

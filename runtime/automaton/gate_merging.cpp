@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 #include "runtime/automaton/table_gates.hpp"
+#include "runtime/support/ranges.hpp"
 
 namespace cellc::bitwise {
 namespace {
@@ -23,14 +25,13 @@ struct Cone {
 SmallTable table_of_cone(const Circuit& circuit, const Cone& cone) {
   std::vector<Signal> known = cone.leaves;
   std::vector<SmallTable> values(variable_tables.begin(), variable_tables.begin() + std::ssize(known));
-  for (auto gate = cone.gates.rbegin(); gate != cone.gates.rend(); ++gate) {
-    const Op& op = circuit.ops()[gate->op];
+  for (const auto& gate : std::views::reverse(cone.gates)) {
+    const Op& op = circuit.ops()[gate.op];
     std::array<SmallTable, 3> operands{};
     for (std::size_t i = 0; i < op.inputs().size(); ++i) {
-      operands[i] =
-          values[std::find(known.begin(), known.end(), op.operands[i].below(gate->dy)) - known.begin()];
+      operands[i] = values[position_of(known, op.operands[i].below(gate.dy))];
     }
-    known.push_back(*gate);
+    known.push_back(gate);
     values.push_back(apply_gate(op.table, operands));
   }
   return values.back();

@@ -144,6 +144,7 @@ Advance Iteration::advance(std::vector<BitPlane>& state, PlaneTable& sources, st
   sweep(one_pass_, state, sources);
   const std::int64_t few = words_ / sparse_cost;
   std::vector<std::vector<Change>> changes;
+  changes.reserve(state.size());
   for (std::size_t i = 0; i < state.size(); ++i) changes.push_back(find_changes(before_[i], state[i], few));
   const std::int64_t changed = count_changes(changes);
   if (changed == 0 || most == 1) return {1, changed == 0};

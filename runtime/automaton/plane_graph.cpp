@@ -51,23 +51,22 @@ bool evaluate(const LocalFunction& function, const std::vector<bool>& variables)
 
 std::vector<PlaneId> operands_of(const Operation& operation) {
   std::vector<PlaneId> operands;
-  std::visit(Overloaded{
-                 [&](const node::Local& local) {
-                   for (const Tap& tap : local.taps) operands.push_back(tap.plane);
-                 },
-                 [&](const node::FixedPoint& fixed_point) {
-                   operands = {fixed_point.variable, fixed_point.body};
-                 },
-                 [&](const node::Loop& loop) {
-                   for (const node::Carried& carried : loop.carried) {
-                     operands.insert(operands.end(), {carried.variable, carried.entry, carried.next});
-                   }
-                 },
-                 [&](const node::External& external) { operands = external.reads; },
-                 [&](const node::Part& part) { operands = {part.whole}; },
-                 [](const auto&) {},
-             },
-             operation);
+  std::visit(
+      Overloaded{
+          [&](const node::Local& local) {
+            for (const Tap& tap : local.taps) operands.push_back(tap.plane);
+          },
+          [&](const node::FixedPoint& fixed_point) { operands = {fixed_point.variable, fixed_point.body}; },
+          [&](const node::Loop& loop) {
+            for (const node::Carried& carried : loop.carried) {
+              operands.insert(operands.end(), {carried.variable, carried.entry, carried.next});
+            }
+          },
+          [&](const node::External& external) { operands = external.reads; },
+          [&](const node::Part& part) { operands = {part.whole}; },
+          [](const auto&) {},
+      },
+      operation);
   return operands;
 }
 
@@ -104,8 +103,7 @@ Scopes find_scopes(const PlaneGraph& graph) {
     }
     for (const PlaneId operand : operands_of(graph.nodes[id].operation)) {
       std::vector<PlaneId> merged;
-      std::set_union(open.begin(), open.end(), open_binders[operand].begin(), open_binders[operand].end(),
-                     std::back_inserter(merged));
+      std::ranges::set_union(open, open_binders[operand], std::back_inserter(merged));
       open = std::move(merged);
     }
     std::erase(open, id);

@@ -75,7 +75,7 @@ void SparsePasses::add_stage(const Formula& formula, int first_target, int count
   for (const Signal output : outputs)
     stage.outputs.push_back({blocks[output ^ output.inverted], 0, output.inverted});
   for (const Read& read : stage.reads) {
-    const auto target = std::find(targets_.begin(), targets_.end(), read.source);
+    const auto target = std::ranges::find(targets_, read.source);
     if (target == targets_.end()) continue;
     Footprint& box = stage.footprints[target - targets_.begin()];
     box = {{std::min(box.low.dx, read.offset.dx), std::min(box.low.dy, read.offset.dy)},

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 #include "runtime/support/limits.hpp"
 #include "runtime/support/parallel.hpp"
@@ -189,14 +190,14 @@ void StripProgram::plan_rows() {
             std::min(need.first, first + signal.dy), std::max(need.overhang, overhang - signal.dy)};
   };
   for (const Signal output : formula_.outputs) note_read(output, 0, 0, 0);
-  for (auto id = order_.rbegin(); id != order_.rend(); ++id) {
-    const Op& op = formula_.circuit.ops()[*id];
-    const Need need = needs[*id];
+  for (const auto id : std::views::reverse(order_)) {
+    const Op& op = formula_.circuit.ops()[id];
+    const Need need = needs[id];
     // A row that is copied upwards must be there before the rows above it are read. To copy down, keep a row.
     const bool copies =
         op.bounded && op.kind == Op::Kind::gate && formula_.circuit.boundary() == Boundary::Kind::copy;
     const int lead = need.southmost + (copies ? need.overhang : 0);
-    lines_[*id] = {lead, std::max(lead - need.northmost, int{copies})};
+    lines_[id] = {lead, std::max(lead - need.northmost, int{copies})};
     run_up_ = std::max(run_up_, lead - need.first);
     for (const Signal input : op.inputs()) note_read(input, lead, need.first, op.bounded ? 0 : need.overhang);
   }

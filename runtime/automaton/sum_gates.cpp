@@ -116,7 +116,7 @@ Signal any_term(Circuit& circuit, const RowSums& sums, bool inverted) {
 }
 
 bool is_even_over(const SumTest& test, std::int64_t low, std::int64_t high) {
-  return std::none_of(test.accepted.begin(), test.accepted.end(), [&](Range range) {
+  return std::ranges::none_of(test.accepted, [&](Range range) {
     return (low < range.low && range.low <= high) || (low <= range.high && range.high < high);
   });
 }
@@ -162,11 +162,11 @@ Signal build_sum(Circuit& circuit, const SumTest& test, std::span<const Tap> tap
   std::vector<Term> terms;
   for (const std::vector<Term>& row : sums.rows) {
     const std::vector<Term> row_sum = add_up(circuit, row, 2);
-    terms.insert(terms.end(), row_sum.begin(), row_sum.end());
+    terms.append_range(row_sum);
   }
   terms = add_up(circuit, terms, 2);
   if (terms.size() + sums.apart.size() >= small_variables) terms = add_up(circuit, terms, 1);
-  terms.insert(terms.end(), sums.apart.begin(), sums.apart.end());
+  terms.append_range(sums.apart);
   return test_terms(circuit, test, terms, least);
 }
 

@@ -74,8 +74,8 @@ LevelRange range_of(std::span<const T> levels) {
   hn::StoreU(lows, d, extremes.data());
   hn::StoreU(highs, d, extremes.data() + lanes);
   extremes.insert(extremes.end(), levels.begin() + whole, levels.end());
-  const T low = *std::min_element(extremes.begin(), extremes.end());
-  const T high = *std::max_element(extremes.begin(), extremes.end());
+  const T low = *std::ranges::min_element(extremes);
+  const T high = *std::ranges::max_element(extremes);
 
   bool has_middle = false;
   for_each_vector<T>(levels.size(), [&](auto tag, std::size_t i) HWY_ATTR {

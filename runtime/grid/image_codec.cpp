@@ -113,7 +113,7 @@ Levels levels_by_table(PIX* pix, std::optional<l_uint32> key) {
   PIXCMAP* palette = pixGetColormap(pix);
   const int maximum = palette != nullptr ? 255 : (1 << depth) - 1;
   std::array<std::uint8_t, 256> table{};
-  std::iota(table.begin(), table.end(), 0);
+  std::ranges::iota(table, 0);
   for (int i = 0; palette != nullptr && i < pixcmapGetCount(palette); ++i) {
     std::array<int, 4> colour{};
     pixcmapGetRGBA(palette, i, colour.data(), &colour[1], &colour[2], &colour[3]);
@@ -131,8 +131,7 @@ Levels levels_by_table(PIX* pix, std::optional<l_uint32> key) {
 bool has_alpha_channel(PIX* pix, int format) {
   if (format != IFF_BMP) return pixGetSpp(pix) == 4;
   const std::span pixels(pixGetData(pix), static_cast<std::size_t>(size_of_pix(pix).cells()));
-  return pixGetSpp(pix) == 4 &&
-         std::any_of(pixels.begin(), pixels.end(), [](l_uint32 p) { return p % 256 != 0; });
+  return pixGetSpp(pix) == 4 && std::ranges::any_of(pixels, [](l_uint32 p) { return p % 256 != 0; });
 }
 
 Picture picture_of(PIX* pix, int format, std::optional<l_uint32> key) {
@@ -219,8 +218,7 @@ BitPlane lettering(std::string_view text) {
   constexpr int height = 54;
   constexpr int baseline = 40;
   std::string line(text);
-  std::replace_if(
-      line.begin(), line.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
   const auto lock = lock_leptonica();
   static L_BMF* const font = bmfCreate(nullptr, points);
   int width = 0;

@@ -44,7 +44,7 @@ class NpyReader {
     read_shape();
     const std::string_view type = field("descr", '\'', '\'');
     big_endian_ = type.starts_with('>');
-    by_column_ = field("fortran_order", ':', ',').find("True") != std::string_view::npos;
+    by_column_ = field("fortran_order", ':', ',').contains("True");
     const std::string_view code = type.substr(std::min<std::size_t>(1, type.size()));
     if (code == "f4") return values<float>();
     if (code == "f8") return values<double>();
@@ -105,7 +105,7 @@ class NpyReader {
       for (int x = 0, width = size_.width; x < width; ++x) {
         std::array<char, sizeof(Stored)> bytes;
         std::memcpy(bytes.data(), element + x * across, bytes.size());
-        if (swapped) std::reverse(bytes.begin(), bytes.end());
+        if (swapped) std::ranges::reverse(bytes);
         *cells++ = convert(std::bit_cast<Stored>(bytes));
       }
     }

@@ -19,7 +19,7 @@ struct Extent {
   std::int64_t length = 0;
 };
 
-Extent extent_of(const std::vector<Pattern>& patterns, std::int64_t Position::*axis, int Size::*side) {
+Extent extent_of(const std::vector<Pattern>& patterns, std::int64_t Position::* axis, int Size::* side) {
   std::int64_t low = std::numeric_limits<std::int64_t>::max();
   std::int64_t high = std::numeric_limits<std::int64_t>::min();
   for (const Pattern& pattern : patterns) {
@@ -30,16 +30,15 @@ Extent extent_of(const std::vector<Pattern>& patterns, std::int64_t Position::*a
   return {low, high - low};
 }
 
-Extent room_along(const std::vector<Pattern>& patterns, const PatternRoom& room, std::int64_t Position::*axis,
-                  int Size::*side, std::int64_t margin) {
+Extent room_along(const std::vector<Pattern>& patterns, const PatternRoom& room,
+                  std::int64_t Position::* axis, int Size::* side, std::int64_t margin) {
   const Extent cells = extent_of(patterns, axis, side);
   if (room.size) return {cells.start - (*room.size.*side - cells.length) / 2, *room.size.*side};
   const int bound = room.bounded_grid.value_or(Size{}).*side;
   margin = std::min(margin, limits::cells << 20);
   if (bound == 0) return {cells.start - margin, cells.length + 2 * margin};
   // Golly's grid lies round the origin, and a pattern that gives no position lies round it too.
-  const bool placed =
-      std::any_of(patterns.begin(), patterns.end(), [](const Pattern& p) { return p.corner; });
+  const bool placed = std::ranges::any_of(patterns, [](const Pattern& p) { return p.corner.has_value(); });
   return {(placed ? 0 : std::min<std::int64_t>(cells.length, bound) / 2) - bound / 2, bound};
 }
 
@@ -67,6 +66,12 @@ std::optional<std::int64_t> parse_coordinate(std::string_view text) {
   constexpr std::int64_t farthest = std::int64_t{1} << 60;
   const std::optional<std::int64_t> value = parse_integer(text);
   return value && *value > -farthest && *value < farthest ? value : std::nullopt;
+}
+
+InputError mistake_at(std::string_view file_name, std::string_view text, std::string_view where,
+                      std::string_view cause) {
+  const std::string_view before = text.substr(0, where.data() - text.data());
+  return InputError(fmt::format("{}:{}: {}", file_name, 1 + std::ranges::count(before, '\n'), cause));
 }
 
 Window window_for(const std::vector<Pattern>& patterns, const PatternRoom& room) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/grid/plane.hpp"
+#include "runtime/support/error.hpp"
 
 namespace cellc {
 
@@ -20,6 +21,10 @@ struct Position {
 
 /// An integer small enough that sums of positions cannot overflow, or nothing.
 std::optional<std::int64_t> parse_coordinate(std::string_view text);
+
+/// "file:line: cause", for the part `where` of a file's `text`.
+InputError mistake_at(std::string_view file_name, std::string_view text, std::string_view where,
+                      std::string_view cause);
 
 /// The cells of a Life pattern file.
 struct Pattern {

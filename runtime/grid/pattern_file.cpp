@@ -53,9 +53,8 @@ class CellListReader {
     std::string_view cells;
   };
 
-  [[noreturn]] void fail(const char* where, std::string_view cause) const {
-    throw InputError(
-        fmt::format("{}:{}: {}", pattern_.name, 1 + std::count(text_.data(), where, '\n'), cause));
+  [[noreturn]] void fail(std::string_view where, std::string_view cause) const {
+    throw mistake_at(pattern_.name, text_, where, cause);
   }
 
   Position position_in(std::string_view text) const {
@@ -63,7 +62,7 @@ class CellListReader {
     const std::size_t gap = std::min(pair.find_first_of(" \t"), pair.size());
     const std::optional<std::int64_t> x = parse_coordinate(pair.substr(0, gap));
     const std::optional<std::int64_t> y = parse_coordinate(trim(pair.substr(gap)));
-    if (!x || !y) fail(text.data(), "a position is two integers, as in: -3 12");
+    if (!x || !y) fail(text, "a position is two integers, as in: -3 12");
     return {*x, *y};
   }
 
@@ -95,7 +94,7 @@ class CellListReader {
         if (cell == 'O' || cell == '*' || cell == 'o') {
           plane.set(x, static_cast<int>(row.start.y - low_.y), true);
         } else if (cell != '.') {
-          fail(&cell,
+          fail({&cell, 1},
                fmt::format("'{}' is not a cell: write . for off, and O or * for on", printable({&cell, 1})));
         }
         ++x;
@@ -137,7 +136,7 @@ Pattern parse_pattern(std::string_view bytes, std::string_view file_name) {
         fmt::format("cannot read '{}': it is a macrocell file; save it from Golly as RLE", file_name));
   }
   if (opening == "#life 1.06") return CellListReader(text, file_name).read(true);
-  const bool named_cells = lower_case(file_name).ends_with(".cells") && text.find('=') == std::string::npos;
+  const bool named_cells = lower_case(file_name).ends_with(".cells") && !text.contains('=');
   if (opening == "#life 1.05" || named_cells || is_drawn_in_rows(text)) {
     return CellListReader(text, file_name).read(false);
   }

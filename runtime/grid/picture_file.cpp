@@ -104,7 +104,7 @@ Picture read_picture(const std::filesystem::path& path) {
   Pattern pattern = read_pattern(path);
   const std::span<BitPlane::Word> live = pattern.states[0].words();
   for (const BitPlane& state : pattern.states) {
-    std::transform(live.begin(), live.end(), state.words().begin(), live.begin(), std::bit_or());
+    std::ranges::transform(live, state.words(), live.begin(), std::bit_or());
   }
   return {std::move(pattern.states[0]), false};
 }

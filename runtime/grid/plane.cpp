@@ -81,7 +81,7 @@ Plane cut_out(const Plane& plane, Offset corner, Size size, bool fill) {
 
 BitPlane plane_from_text(std::string_view rows) {
   std::string text(trim(rows));
-  std::replace(text.begin(), text.end(), '/', '\n');
+  std::ranges::replace(text, '/', '\n');
   std::vector<std::string_view> lines = split(text, '\n');
   std::size_t width = 0;
   for (std::string_view& line : lines) {

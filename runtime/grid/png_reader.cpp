@@ -85,7 +85,7 @@ class PngReader {
 
   /// `convert(bytes, samples)` turns one row into `count` samples.
   template <typename Sample, typename Convert>
-  std::vector<Sample> read_rows(std::size_t count, Convert convert) {
+  std::vector<Sample> read_rows(std::size_t count, const Convert& convert) {
     const int passes = png_set_interlace_handling(png_);
     guarded([&] { png_read_update_info(png_, info_); });
     // An interlaced image comes back to each row in every pass.

@@ -42,9 +42,8 @@ class RleReader {
   }
 
  private:
-  [[noreturn]] void fail(const char* where, std::string_view cause) const {
-    throw InputError(
-        fmt::format("{}:{}: {}", pattern_.name, 1 + std::count(text_.data(), where, '\n'), cause));
+  [[noreturn]] void fail(std::string_view where, std::string_view cause) const {
+    throw mistake_at(pattern_.name, text_, where, cause);
   }
 
   /// Reads comments and the header line, and returns where the cells begin.
@@ -57,8 +56,7 @@ class RleReader {
         read_position(line);
       } else if (line.starts_with("#r ")) {
         pattern_.rule = trim(line.substr(3));
-      } else if (!line.starts_with('#') &&
-                 line.substr(0, line.find_first_of("$!")).find('=') != std::string_view::npos) {
+      } else if (!line.starts_with('#') && line.substr(0, line.find_first_of("$!")).contains('=')) {
         read_settings(line);
       } else if (!line.empty() && line[0] != '#') {
         break;
@@ -74,7 +72,7 @@ class RleReader {
     const std::vector<std::string_view> parts = split(line.substr(at + 4), ',');
     const auto coordinate = [&](std::string_view text) {
       const std::optional<std::int64_t> value = parse_coordinate(split(trim(text), ' ').front());
-      if (!value || parts.size() != 2) fail(line.data(), "a position is written as in Pos=-3,12");
+      if (!value || parts.size() != 2) fail(line, "a position is written as in Pos=-3,12");
       return *value;
     };
     pattern_.corner = Position{coordinate(parts.front()), coordinate(parts.back())};
@@ -86,7 +84,7 @@ class RleReader {
       const std::size_t equals = rest.find('=');
       const std::string key = lower_case(trim(rest.substr(0, equals)));
       if (equals == std::string_view::npos || (key != "x" && key != "y" && key != "rule")) {
-        fail(line.data(), "an RLE header is written as in: x = 3, y = 4, rule = B3/S23");
+        fail(line, "an RLE header is written as in: x = 3, y = 4, rule = B3/S23");
       }
       rest.remove_prefix(equals + 1);
       if (key == "rule") {
@@ -97,7 +95,7 @@ class RleReader {
       }
       const std::string_view value = rest.substr(0, rest.find(','));
       const std::optional<std::int64_t> side = parse_integer(trim(value));
-      if (!side || *side < 0) fail(line.data(), fmt::format("'{}' is not a number of cells", trim(value)));
+      if (!side || *side < 0) fail(line, fmt::format("'{}' is not a number of cells", trim(value)));
       (key == "x" ? width_ : height_) = std::max<std::int64_t>(*side, 1);
       rest.remove_prefix(std::min(value.size() + 1, rest.size()));
     }
@@ -111,7 +109,7 @@ class RleReader {
       const char symbol = text_[at];
       if (symbol >= '0' && symbol <= '9') {
         count = 10 * count + (symbol - '0');
-        if (count > limits::cells) fail(&text_[at], "this count is over the limit of 2^30 cells");
+        if (count > limits::cells) fail(text_.substr(at), "this count is over the limit of 2^30 cells");
         continue;
       }
       if (symbol == '\n' || symbol == ' ' || symbol == '\t') continue;
@@ -139,13 +137,13 @@ class RleReader {
     const char symbol = text_[at];
     if (is_capital(at)) return symbol - 'A' + 1;
     if (symbol < 'p' || symbol > 'y') {
-      fail(&text_[at],
+      fail(text_.substr(at),
            fmt::format("'{}' is not a cell: RLE has counts, b (off), o (on), $ (next row) and ! (end)",
                        printable(text_.substr(at, 1))));
     }
     if (!is_capital(at + 1)) return 1;
     const int state = states_per_prefix * (symbol - 'o') + text_[++at] - 'A' + 1;
-    if (state > most_states) fail(&text_[at], "RLE has no state over 255");
+    if (state > most_states) fail(text_.substr(at), "RLE has no state over 255");
     return state;
   }
 

@@ -5,7 +5,7 @@
 namespace cellc {
 
 void PartialFunction::add_row(std::span<const std::int64_t> values, bool on) {
-  values_.insert(values_.end(), values.begin(), values.end());
+  values_.append_range(values);
   results_.push_back(on ? 1 : 0);
 }
 

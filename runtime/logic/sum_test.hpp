@@ -28,8 +28,7 @@ struct SumTest {
   }
 
   bool accepts(std::int64_t sum) const {
-    return std::any_of(accepted.begin(), accepted.end(),
-                       [&](Range r) { return r.low <= sum && sum <= r.high; });
+    return std::ranges::any_of(accepted, [&](Range r) { return r.low <= sum && sum <= r.high; });
   }
 
   bool operator==(const SumTest&) const = default;

@@ -38,7 +38,7 @@ std::optional<std::vector<std::int64_t>> as_words(const Point& point) {
     words.push_back(number.get_si());
     return mpz_sizeinbase(number.get_mpz_t(), 2) <= 53;
   };
-  if (std::all_of(point.numerators.begin(), point.numerators.end(), append) && append(point.denominator)) {
+  if (std::ranges::all_of(point.numerators, append) && append(point.denominator)) {
     return words;
   }
   return std::nullopt;

@@ -116,7 +116,7 @@ int LinearProgram::add_row(std::span<const std::int64_t> coefficients, std::int6
   }
   for (const std::int64_t coefficient : coefficients) require_exact_in_double(coefficient);
   require_exact_in_double(floor);
-  problem_.coefficients.insert(problem_.coefficients.end(), coefficients.begin(), coefficients.end());
+  problem_.coefficients.append_range(coefficients);
   problem_.floors.push_back(floor);
   return problem_.height() - 1;
 }
@@ -145,7 +145,7 @@ bool LinearProgram::enter_rows(std::span<const int> rows) {
 
 bool LinearProgram::enter_all_rows() {
   std::vector<int> rows(problem_.height());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   return enter_rows(rows);
 }
 

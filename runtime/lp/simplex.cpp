@@ -149,7 +149,7 @@ Basis Simplex::basis() const {
   for (const int row : entered_) {
     if (glp_get_row_stat(glpk_, places_[row]) != GLP_BS) basis.tight_rows.push_back(row);
   }
-  std::sort(basis.tight_rows.begin(), basis.tight_rows.end());
+  std::ranges::sort(basis.tight_rows);
   for (int v = 1; v <= violation_variable(); ++v) {
     const Variable variable = v < violation_variable() ? variables_[v - 1] : Variable{Basis::violation, 1};
     const int status = glp_get_col_stat(glpk_, v);

@@ -90,12 +90,12 @@ std::optional<double> least_margin(const Network& network, const Layer& layer) {
       sums[i] -= std::abs(weight);
     }
     std::inplace_merge(sums.begin(), sums.begin() + static_cast<std::ptrdiff_t>(half), sums.end());
-    sums.erase(std::unique(sums.begin(), sums.end(), [&](double a, double b) { return b - a <= rounding; }),
+    sums.erase(std::ranges::unique(sums, [&](double a, double b) { return b - a <= rounding; }).begin(),
                sums.end());
     if (sums.size() > most_sums) return std::nullopt;
   }
-  const double margin = std::abs(*std::min_element(
-      sums.begin(), sums.end(), [](double a, double b) { return std::abs(a) < std::abs(b); }));
+  const double margin =
+      std::abs(*std::ranges::min_element(sums, [](double a, double b) { return std::abs(a) < std::abs(b); }));
   return margin <= rounding ? 0 : margin;
 }
 

@@ -112,7 +112,7 @@ void JsonField::require_format(std::string_view format, int newest_version) cons
 
 void JsonField::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const auto& [key, field] : members()) {
-    if (std::find(keys.begin(), keys.end(), key) != keys.end()) continue;
+    if (std::ranges::contains(keys, key)) continue;
     const std::vector<std::string> known(keys.begin(), keys.end());
     const std::optional<std::string> meant = closest_name(key, known);
     field.reject(meant ? fmt::format("unknown key; did you mean \"{}\"?", *meant)

@@ -13,7 +13,7 @@ int farthest(const std::vector<Weight>& weights) {
 
 Matrix::Matrix(const std::vector<std::vector<double>>& rows)
     : size_{static_cast<int>(rows.front().size()), static_cast<int>(rows.size())}, entries_() {
-  for (const std::vector<double>& row : rows) entries_.insert(entries_.end(), row.begin(), row.end());
+  for (const std::vector<double>& row : rows) entries_.append_range(row);
 }
 
 Matrix Matrix::of(const std::vector<Weight>& weights) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace cellc {
@@ -53,26 +54,24 @@ std::optional<RaceFreeStage> find_race_freedom(const Wiring& wiring, const std::
   // A layer that can remember a transient must be cooperative with everything upstream of it.
   std::set<int> timing_matters;
   RaceFreeStage stage;
-  for (auto group = groups.rbegin(); group != groups.rend(); ++group) {
-    const int first = group->front();
-    const auto reads = [&](auto test) {
-      return std::any_of(wiring.terms(first).begin(), wiring.terms(first).end(), test);
-    };
-    const bool loops = group->size() > 1 || wiring.reads_itself(first);
+  for (const auto& group : std::views::reverse(groups)) {
+    const int first = group.front();
+    const auto reads = [&](auto test) { return std::ranges::any_of(wiring.terms(first), test); };
+    const bool loops = group.size() > 1 || wiring.reads_itself(first);
     const bool latches = wiring.excess_feedback(first) > 0 &&
                          reads([&](const WiredTerm& term) { return moving.contains(term.plane); });
     if (!loops && !latches && !timing_matters.contains(first)) {
       stage.gates.push_back(first);
       continue;
     }
-    for (const int layer : *group) {
+    for (const int layer : group) {
       timing_matters.insert(layer);
       for (const WiredTerm& term : wiring.terms(layer)) {
         if (moving.contains(term.plane)) timing_matters.insert(term.plane);
       }
     }
   }
-  std::reverse(stage.gates.begin(), stage.gates.end());
+  std::ranges::reverse(stage.gates);
 
   std::optional<std::vector<CooperativeGroup>> parts = cooperative_parts(wiring, timing_matters);
   if (!parts) return std::nullopt;

@@ -12,7 +12,7 @@ namespace {
 
 bool holds_a_stage(const Step& step) {
   const auto any_of = [](const std::vector<Step>& steps) {
-    return std::any_of(steps.begin(), steps.end(), holds_a_stage);
+    return std::ranges::any_of(steps, holds_a_stage);
   };
   return std::visit(
       Overloaded{[](const step::Load&) { return false; },
@@ -80,8 +80,8 @@ std::vector<std::string> compared_layers(const Network& network, const step::Fre
   const Wiring wiring(network);
   std::vector<std::string> compared;
   for (const std::string& name : stage.layers) {
-    const bool is_output = std::any_of(network.outputs.begin(), network.outputs.end(),
-                                       [&](const NetworkOutput& output) { return output.layer == name; });
+    const bool is_output = std::ranges::any_of(
+        network.outputs, [&](const NetworkOutput& output) { return output.layer == name; });
     if (is_output || wiring.excess_feedback(wiring.plane(name)) > 0) compared.push_back(name);
   }
   return compared;
@@ -91,7 +91,7 @@ void run_schedule(const Wiring& wiring, CellArray& array, bool stop_in_last_stag
                   std::optional<std::int64_t> most_passes) {
   const std::vector<Step>& steps = wiring.network().schedule;
   Controller(wiring, array, most_passes)
-      .run(steps, stop_in_last_stage && std::any_of(steps.begin(), steps.end(), holds_a_stage));
+      .run(steps, stop_in_last_stage && std::ranges::any_of(steps, holds_a_stage));
 }
 
 }  // namespace cellc

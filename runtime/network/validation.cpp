@@ -115,7 +115,7 @@ class Validator {
 
   void check_free_run(const step::FreeRun& run) const {
     require_layers(run.layers, "schedule.free_run");
-    if (std::find(run.layers.begin(), run.layers.end(), run.clock) == run.layers.end()) {
+    if (!std::ranges::contains(run.layers, run.clock)) {
       reject("schedule.clock", fmt::format("'{}' is not one of the layers that run", run.clock));
     }
     if (run.cycles && *run.cycles < 1) reject("schedule.cycles", "must be at least 1");

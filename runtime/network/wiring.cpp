@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "runtime/support/text.hpp"
 
@@ -79,8 +80,8 @@ std::vector<std::vector<int>> feedback_groups(const Wiring& wiring, const std::v
   std::vector<int> readers_first;
   for (const int layer : layers) take_reachable(readers, layer, readers_first);
   std::vector<std::vector<int>> groups;
-  for (auto layer = readers_first.rbegin(); layer != readers_first.rend(); ++layer) {
-    if (sources.contains(*layer)) take_reachable(sources, *layer, groups.emplace_back());
+  for (const int layer : std::views::reverse(readers_first)) {
+    if (sources.contains(layer)) take_reachable(sources, layer, groups.emplace_back());
   }
   return groups;
 }

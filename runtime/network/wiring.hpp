@@ -35,8 +35,7 @@ class Wiring {
   const std::vector<WiredTerm>& terms(int layer) const { return terms_[layer]; }
   /// Whether a layer's cells read their neighbours in the same layer.
   bool reads_itself(int layer) const {
-    return std::any_of(terms_[layer].begin(), terms_[layer].end(),
-                       [&](const WiredTerm& term) { return term.plane == layer; });
+    return std::ranges::any_of(terms_[layer], [&](const WiredTerm& term) { return term.plane == layer; });
   }
   /// A(0,0) - 1/R. Above zero a cell remembers its output; below zero it can rest unsaturated.
   double excess_feedback(int layer) const { return excess_feedback_[layer]; }

@@ -24,7 +24,10 @@ void read_shifted_row(const GrayPlane& plane, Boundary boundary, Offset offset, 
   const int width = plane.width();
   const int source_y = boundary.resolve(y + offset.dy, plane.height());
   const auto beyond = static_cast<float>(boundary.value);
-  if (source_y < 0) return std::fill(row.begin(), row.end(), beyond);
+  if (source_y < 0) {
+    std::ranges::fill(row, beyond);
+    return;
+  }
   const int begin = std::clamp(-offset.dx, 0, width);
   const int end = std::clamp(width - offset.dx, begin, width);
   if (begin < end) std::copy_n(plane.row(source_y) + (begin + offset.dx), end - begin, row.begin() + begin);

@@ -4,14 +4,13 @@
 
 #include "runtime/network/schedule.hpp"
 #include "runtime/support/error.hpp"
+#include "runtime/support/ranges.hpp"
 
 namespace cellc {
 
 ClockReader::ClockReader(const Wiring& wiring, const step::FreeRun& stage, Size size)
     : stage_(stage), size_(size), rises_(size.cells()) {
-  const auto place_of = [&](const std::string& name) {
-    return static_cast<int>(std::find(stage.layers.begin(), stage.layers.end(), name) - stage.layers.begin());
-  };
+  const auto place_of = [&](const std::string& name) { return position_of(stage.layers, name); };
   clock_ = place_of(stage.clock);
   for (const std::string& name : compared_layers(wiring.network(), stage))
     compared_.push_back(place_of(name));

@@ -54,8 +54,7 @@ int farthest_moving_read(const Wiring& wiring, const std::vector<int>& layers) {
 double longest_stable_step(const Wiring& wiring, int layer, const std::vector<int>& feedback_group) {
   double decay = -wiring.excess_feedback(layer);
   for (const WiredTerm& term : wiring.terms(layer)) {
-    if (std::count(feedback_group.begin(), feedback_group.end(), term.plane) > 0)
-      decay += std::abs(term.weight);
+    if (std::ranges::contains(feedback_group, term.plane)) decay += std::abs(term.weight);
   }
   const bool only_leaks =
       wiring.layer(layer).self_weight() == 0 && decay * wiring.layer(layer).resistance <= 1;
@@ -67,7 +66,7 @@ bool moves(const AwakeTile& tile) {
   return tile.moving.rows != 0;
 }
 
-float greatest(std::span<const AwakeTile> tiles, float AwakeTile::*measure) {
+float greatest(std::span<const AwakeTile> tiles, float AwakeTile::* measure) {
   float found = 0;
   for (const AwakeTile& tile : tiles) found = std::max(found, tile.*measure);
   return found;
@@ -148,7 +147,7 @@ double Integrator::choose_length(double latest) {
     return std::tie(a.layer, a.tile) < std::tie(b.layer, b.tile);
   };
   if (awake_.size() > tiles_in_cache) {
-    const auto unsorted = std::is_sorted_until(awake_.begin(), awake_.end(), in_memory_order);
+    const auto unsorted = std::ranges::is_sorted_until(awake_, in_memory_order);
     std::sort(unsorted, awake_.end(), in_memory_order);
     std::inplace_merge(awake_.begin(), unsorted, awake_.end(), in_memory_order);
   }
@@ -181,7 +180,7 @@ void Integrator::refresh_frames(int phase) {
 
 bool Integrator::too_busy_to_sleep() const {
   if (awake_.size() < status_.size() || !DenseStep::suits(grid_, layers_.size())) return false;
-  const auto moving = std::count_if(awake_.begin(), awake_.end(), moves);
+  const auto moving = std::ranges::count_if(awake_, moves);
   return static_cast<double>(moving) >= least_dense_share * static_cast<double>(awake_.size());
 }
 

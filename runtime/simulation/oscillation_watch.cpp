@@ -60,7 +60,7 @@ void OscillationWatch::give_up(const Integrator& integrator) const {
   const std::vector<int> restless = integrator.restless_layers();
   std::vector<int> unsettled;
   for (int i = 0; i < std::ssize(layers_); ++i) {
-    if (last_flip_[i] > 0.9 * integrator.time() || std::count(restless.begin(), restless.end(), i) > 0) {
+    if (last_flip_[i] > 0.9 * integrator.time() || std::ranges::contains(restless, i)) {
       unsettled.push_back(layers_[i]);
     }
   }

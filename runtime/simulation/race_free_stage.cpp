@@ -188,10 +188,9 @@ class RaceFreeAttempt {
 bool settle_without_races(const Wiring& wiring, const RaceFreeStage& stage, ArrayState& array) {
   RaceFreeAttempt attempt(wiring, array);
   const bool settled =
-      std::all_of(stage.groups.begin(), stage.groups.end(),
-                  [&](const CooperativeGroup& group) { return attempt.settle_group(group); }) &&
-      std::all_of(stage.gates.begin(), stage.gates.end(),
-                  [&](int layer) { return attempt.settle_gate(layer); });
+      std::ranges::all_of(stage.groups,
+                          [&](const CooperativeGroup& group) { return attempt.settle_group(group); }) &&
+      std::ranges::all_of(stage.gates, [&](int layer) { return attempt.settle_gate(layer); });
   settled ? attempt.commit() : attempt.undo();
   return settled;
 }

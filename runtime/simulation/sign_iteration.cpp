@@ -12,6 +12,7 @@
 #include "runtime/support/parallel.hpp"
 #include "runtime/support/progress.hpp"
 #include "runtime/support/random.hpp"
+#include "runtime/support/ranges.hpp"
 
 namespace cellc {
 namespace {
@@ -63,8 +64,7 @@ class SignIteration {
     for (std::size_t i = 0; i < stepping_.size(); ++i) {
       if (changes_[i] != 0) restless.push_back(layers_[stepping_[i].layer]);
     }
-    std::sort(restless.begin(), restless.end());
-    restless.erase(std::unique(restless.begin(), restless.end()), restless.end());
+    sort_unique(restless);
     return restless;
   }
 

@@ -73,7 +73,7 @@ SignLayer::SignLayer(const Wiring& wiring, const ArrayState& array, int layer, d
         std::ptrdiff_t{term.offset.dy} * words_per_row - (term.offset.dx < 0 ? 1 : 0);
     reads.push_back({&plane, plane.row(0), term.offset, boundary, word_offset, 2 * weight,
                      weight + fixed(term.weight * boundary.value)});
-    if (std::find(planes.begin(), planes.end(), &plane) == planes.end()) planes.push_back(&plane);
+    if (!std::ranges::contains(planes, &plane)) planes.push_back(&plane);
     sum_if_all_off -= weight;
     radius = std::max(radius, term.offset.radius());
   }

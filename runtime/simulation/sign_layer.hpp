@@ -73,9 +73,8 @@ void for_each_reader(const std::vector<Reach>& readers, Size size, WordPlace pla
                          place.word * bits + bits - 1 - std::countl_zero(changed)};
   for (const Reach& reach : readers) {
     for_each_block<1>(reach.rows + Interval{place.y, place.y}, size.height, reach.wraps, [&](int y) {
-      for_each_block<bits>(reach.columns + columns, size.width, reach.wraps, [&](int word) {
-        visit(WordPlace{reach.reader, y, word});
-      });
+      for_each_block<bits>(reach.columns + columns, size.width, reach.wraps,
+                           [&](int word) { visit(WordPlace{reach.reader, y, word}); });
     });
   }
 }

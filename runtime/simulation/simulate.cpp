@@ -46,8 +46,7 @@ Size checked_size(const Network& network, const std::vector<Plane>& inputs) {
 Plane simplest_form(const Plane& plane) {
   const auto* gray = std::get_if<GrayPlane>(&plane);
   const auto is_binary = [](float value) { return std::abs(value) == 1; };
-  if (gray != nullptr && std::all_of(gray->values().begin(), gray->values().end(), is_binary))
-    return to_bits(*gray);
+  if (gray != nullptr && std::ranges::all_of(gray->values(), is_binary)) return to_bits(*gray);
   return plane;
 }
 
@@ -194,7 +193,7 @@ class Simulator final : public CellArray {
     const auto* outputs = std::get_if<GrayPlane>(&array_.planes[layer]);
     const double near = 1 - 2 * tolerance_;
     const auto is_near = [&](float output) { return std::abs(output) >= near; };
-    if (outputs != nullptr && std::all_of(outputs->values().begin(), outputs->values().end(), is_near)) {
+    if (outputs != nullptr && std::ranges::all_of(outputs->values(), is_near)) {
       array_.planes[layer] = to_bits(*outputs);
     }
   }

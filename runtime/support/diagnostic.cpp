@@ -18,12 +18,12 @@ bool continues_character(char byte) {
 }
 
 std::size_t count_characters(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::count_if(text.begin(), text.end(), continues_character));
+  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, continues_character));
 }
 
 std::string one_line(std::string_view text) {
   std::string shown = printable(text);
-  std::replace(shown.begin(), shown.end(), '\t', ' ');
+  std::ranges::replace(shown, '\t', ' ');
   return shown;
 }
 
@@ -38,10 +38,9 @@ std::string render_all(const std::vector<Diagnostic>& diagnostics) {
 int SourceSpan::line() const {
   if (!file) return 0;
   const std::vector<std::size_t>& starts = file->line_starts;
-  if (!starts.empty())
-    return static_cast<int>(std::upper_bound(starts.begin(), starts.end(), begin) - starts.begin());
+  if (!starts.empty()) return static_cast<int>(std::ranges::upper_bound(starts, begin) - starts.begin());
   const std::string_view before = std::string_view(file->text).substr(0, begin);
-  return 1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'));
+  return 1 + static_cast<int>(std::ranges::count(before, '\n'));
 }
 
 std::string render(const Diagnostic& diagnostic) {

@@ -67,7 +67,7 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
 }
 
 std::string clean_text(std::string_view bytes, std::string_view file_name) {
-  if (bytes.find('\0') != std::string_view::npos) {
+  if (bytes.contains('\0')) {
     throw InputError(fmt::format("'{}' is binary or UTF-16, not UTF-8 text: save it as UTF-8", file_name));
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);

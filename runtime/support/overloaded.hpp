@@ -8,7 +8,4 @@ struct Overloaded : Lambdas... {
   using Lambdas::operator()...;
 };
 
-template <typename... Lambdas>
-Overloaded(Lambdas...) -> Overloaded<Lambdas...>;
-
 }  // namespace cellc

@@ -40,7 +40,7 @@ std::optional<Number> parse_whole(std::string_view text) {
 /// Insertions, deletions, changes and swaps of neighbouring letters each count one.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1), previous(b.size() + 1), row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (std::size_t i = 1; i <= a.size(); ++i) {
     older.swap(previous);
     previous.swap(row);

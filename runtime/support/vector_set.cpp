@@ -28,7 +28,7 @@ VectorSet best_of_processor() {
 VectorSet best_allowed() {
   const char* name = std::getenv("CELLC_VECTORS");
   if (name == nullptr || *name == '\0') return best_of_processor();
-  const auto* named = std::find(vector_set_names.begin(), vector_set_names.end(), name);
+  const auto* named = std::ranges::find(vector_set_names, name);
   if (named == vector_set_names.end()) {
     throw InputError(
         fmt::format("CELLC_VECTORS is '{}', and must be one of {}", name, fmt::join(vector_set_names, ", ")));

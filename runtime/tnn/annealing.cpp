@@ -29,7 +29,7 @@ Reals neighbour_of(const PowerModel& model, Reals whole, Random& random) {
 
 /// The bias midway between the least that the on pixels need and the most that the off pixels bear.
 double middle_bias(const PowerModel& model, const HalfSpaces& half_spaces, Reals whole) {
-  whole.back() = 0;
+  whole[model.parameters() - 1] = 0;
   const Reals products = half_spaces.products(model.whole_point(whole));
   double least = -0x1p60;
   double most = 0x1p60;

@@ -26,7 +26,7 @@ class Barrier {
   Barrier(const HalfSpaces& half_spaces, const Reals& start)
       : half_spaces_(half_spaces), stiffness_(half_spaces.count() / dot(start, start)) {
     const Reals products = half_spaces.products(start);
-    room_ = std::max(room_, -2 * *std::min_element(products.begin(), products.end()));
+    room_ = std::max(room_, -2 * *std::ranges::min_element(products));
   }
 
   /// Newton's method.
@@ -36,8 +36,7 @@ class Barrier {
       check_interrupt();
       const Reals margins = margins_at(point);
       Reals weights(margins.size());
-      std::transform(margins.begin(), margins.end(), weights.begin(),
-                     [](double margin) { return 1 / margin; });
+      std::ranges::transform(margins, weights.begin(), [](double margin) { return 1 / margin; });
       Reals downhill = half_spaces_.weighted_sum(weights);
       add_multiple(downhill, -stiffness_, point);
 

@@ -36,7 +36,7 @@ void append_window_hashes(const WeightSpace& space, const TnnImage& input, int r
     for (int x = 0; x < std::ssize(padded); ++x) {
       padded[x] = static_cast<std::int64_t>(states[wrap.resolve(x - radius, size.width)]);
     }
-    std::fill(along.begin(), along.end(), 0);
+    std::ranges::fill(along, 0);
     for (int dx = -radius; dx <= radius; ++dx) {
       const WindowHash multiplier = hash_multiplier(0, dx);
       for (int x = 0; x < size.width; ++x) along[x] += multiplier * padded[x + dx + radius];
@@ -66,10 +66,8 @@ class WindowIndex {
         }
       }
     }
-    slots_.assign(
-        std::bit_ceil(
-            2 * static_cast<std::size_t>(std::count(answers_.begin(), answers_.end(), Answer::off)) + 1),
-        -1);
+    slots_.assign(std::bit_ceil(2 * static_cast<std::size_t>(std::ranges::count(answers_, Answer::off)) + 1),
+                  -1);
     for (int i = count() - 1; i >= 0; --i) {
       if (answers_[i] == Answer::off) slots_[slot_of(hashes_[i])] = i;
     }
@@ -100,8 +98,7 @@ class WindowIndex {
   }
 
   PairPixel pixel(int i) const {
-    const int pair =
-        static_cast<int>(std::upper_bound(starts_.begin(), starts_.end(), i) - starts_.begin()) - 1;
+    const int pair = static_cast<int>(std::ranges::upper_bound(starts_, i) - starts_.begin()) - 1;
     const int width = space_.pairs()[pair].output.width();
     return {pair, (i - starts_[pair]) % width, (i - starts_[pair]) / width};
   }
@@ -131,10 +128,10 @@ std::optional<Conflict> checked_conflict(const WeightSpace& space, std::vector<W
     const std::vector<std::int64_t> row = space.row(term.pixel);
     for (std::size_t j = 0; j < sums.size(); ++j) lp::add_product(sums[j], term.weight, row[j]);
   }
-  if (!any_off || std::any_of(sums.begin(), sums.end(), [](const mpz_class& sum) { return sum != 0; })) {
+  if (!any_off || std::ranges::any_of(sums, [](const mpz_class& sum) { return sum != 0; })) {
     return std::nullopt;
   }
-  std::sort(pixels.begin(), pixels.end(), [](const WeightedPixel& a, const WeightedPixel& b) {
+  std::ranges::sort(pixels, [](const WeightedPixel& a, const WeightedPixel& b) {
     return std::tuple(!a.on, a.pixel.pair, a.pixel.x, a.pixel.y) <
            std::tuple(!b.on, b.pixel.pair, b.pixel.x, b.pixel.y);
   });

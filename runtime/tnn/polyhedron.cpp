@@ -81,8 +81,7 @@ struct Box {
   Extent sum;
 
   bool is_point() const {
-    return std::all_of(coordinates.begin(), coordinates.end(),
-                       [](Extent extent) { return extent.is_single; });
+    return std::ranges::all_of(coordinates, [](Extent extent) { return extent.is_single; });
   }
 
   /// Whether `row . u` is surely positive, taken as `level * sum + (row - level) . u` over the first `taps`
@@ -182,7 +181,7 @@ std::vector<Inequality> in_order_of_promise(const RowSet& rows, const std::vecto
     const Reals real(row.begin(), row.end());
     ranked.emplace_back(!strict, dot(real, inside), row);
   }
-  std::sort(ranked.begin(), ranked.end());
+  std::ranges::sort(ranked);
   std::vector<Inequality> inequalities;
   inequalities.reserve(ranked.size());
   for (auto& [loose, distance, row] : ranked) inequalities.push_back({std::move(row), !loose});

@@ -32,8 +32,7 @@ void shift_in_row(const BitPlane& plane, int y, int radius, Boundary boundary,
 }
 
 void sort_windows(std::vector<SeenWindow>& windows) {
-  std::sort(windows.begin(), windows.end(),
-            [](const SeenWindow& a, const SeenWindow& b) { return a.cells < b.cells; });
+  std::ranges::sort(windows, [](const SeenWindow& a, const SeenWindow& b) { return a.cells < b.cells; });
 }
 
 WindowBits mask_of(const std::vector<int>& cells) {
@@ -60,7 +59,7 @@ std::pair<WindowBits, std::size_t> drop_cells(std::vector<SeenWindow> windows,
 /// The cells that agree least with the answer, or with its opposite, come first.
 void sort_by_correlation(std::vector<int>& cells, const std::vector<SeenWindow>& windows) {
   const auto is_on = [](const SeenWindow& window) { return window.on; };
-  const std::int64_t on = std::count_if(windows.begin(), windows.end(), is_on);
+  const std::int64_t on = std::ranges::count_if(windows, is_on);
   std::map<int, std::int64_t> covariance;
   for (const int cell : cells) {
     std::int64_t sum = 0;
@@ -69,7 +68,7 @@ void sort_by_correlation(std::vector<int>& cells, const std::vector<SeenWindow>&
     }
     covariance[cell] = std::abs(sum);
   }
-  std::stable_sort(cells.begin(), cells.end(), [&](int a, int b) { return covariance[a] < covariance[b]; });
+  std::ranges::stable_sort(cells, [&](int a, int b) { return covariance[a] < covariance[b]; });
 }
 
 }  // namespace
@@ -103,9 +102,9 @@ std::variant<std::vector<SeenWindow>, Contradiction> seen_windows(std::span<cons
 std::optional<std::vector<SeenWindow>> masked_windows(std::vector<SeenWindow> windows, WindowBits mask) {
   for (SeenWindow& window : windows) window.cells &= mask;
   sort_windows(windows);
-  windows.erase(std::unique(windows.begin(), windows.end()), windows.end());
+  windows.erase(std::ranges::unique(windows).begin(), windows.end());
   const auto same_cells = [](const SeenWindow& a, const SeenWindow& b) { return a.cells == b.cells; };
-  if (std::adjacent_find(windows.begin(), windows.end(), same_cells) != windows.end()) return std::nullopt;
+  if (std::ranges::adjacent_find(windows, same_cells) != windows.end()) return std::nullopt;
   return windows;
 }
 

@@ -154,8 +154,7 @@ RealRows approximate_roots(const PowerModel& model, const HalfSpaces& half_space
     if (restart % 2 == 0) z = descend(model, DistanceLoss{plain, target}, std::move(z), 30).z;
     minima.push_back(descend(model, DistanceLoss{of_pixels, target}, std::move(z), 40));
   }
-  std::stable_sort(minima.begin(), minima.end(),
-                   [](const Descent& a, const Descent& b) { return a.loss < b.loss; });
+  std::ranges::stable_sort(minima, [](const Descent& a, const Descent& b) { return a.loss < b.loss; });
   RealRows roots;
   double last_loss = -1;
   for (Descent& minimum : minima) {
@@ -174,7 +173,7 @@ Reals widen_margins(const PowerModel& model, const HalfSpaces& half_spaces, cons
   for (int attempt = 0; attempt < 4; ++attempt) {
     start = descend(model, loss, std::move(start), 15).z;
     const Reals products = half_spaces.products(model.point(start));
-    if (*std::min_element(products.begin(), products.end()) > 0) break;
+    if (*std::ranges::min_element(products) > 0) break;
     for (double& margin : loss.margins) margin /= 8;
   }
   return start;

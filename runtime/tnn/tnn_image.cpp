@@ -16,8 +16,7 @@ bool is_binary(const Levels& levels) {
   return std::visit(
       [&](const auto& samples) {
         const int first = samples.front();
-        const auto other =
-            std::find_if(samples.begin(), samples.end(), [&](int level) { return level != first; });
+        const auto other = std::ranges::find_if(samples, [&](int level) { return level != first; });
         if (other == samples.end()) return first == 0 || first == levels.maximum;
         return std::all_of(other, samples.end(),
                            [&](int level) { return level == first || level == *other; });
@@ -34,19 +33,18 @@ bool is_multiple_of_level(float value, int maximum) {
 /// get their levels back out of 65535.
 Levels levels_of_values(const GrayPlane& plane, std::string_view file_name, std::string& note) {
   const auto values = plane.values();
-  const auto stray =
-      std::find_if(values.begin(), values.end(), [](float value) { return !(std::abs(value) <= 1); });
+  const auto stray = std::ranges::find_if(values, [](float value) { return !(std::abs(value) <= 1); });
   if (stray != values.end()) {
     throw InputError(fmt::format("{}: a TNN takes cell values from -1 to 1, not {}", file_name, *stray));
   }
   constexpr int dyadic = 1 << 15;
-  const bool exact = std::all_of(values.begin(), values.end(),
-                                 [](float value) { return is_multiple_of_level(value, dyadic); });
+  const bool exact =
+      std::ranges::all_of(values, [](float value) { return is_multiple_of_level(value, dyadic); });
   if (!exact) note = "values are rounded to 16-bit levels";
   const int maximum = exact ? dyadic : 65535;
   std::vector<std::uint16_t> samples(values.size());
-  std::transform(values.begin(), values.end(), samples.begin(),
-                 [&](float value) { return std::lround((1.0 - value) * maximum / 2); });
+  std::ranges::transform(values, samples.begin(),
+                         [&](float value) { return std::lround((1.0 - value) * maximum / 2); });
   return {plane.size(), maximum, std::move(samples)};
 }
 

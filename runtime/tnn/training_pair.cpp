@@ -40,7 +40,7 @@ BitPlane without_margin(BitPlane plane, int margin) {
 
 BitPlane wrong_pixels(BitPlane result, const TrainingPair& pair, int margin) {
   const auto words = result.words();
-  std::transform(words.begin(), words.end(), pair.output.words().begin(), words.begin(), std::bit_xor());
+  std::ranges::transform(words, pair.output.words(), words.begin(), std::bit_xor());
   return without_margin(std::move(result), margin);
 }
 

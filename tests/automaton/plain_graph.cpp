@@ -31,6 +31,7 @@ class PlainRun {
     }
     const auto& loop = std::get<node::Loop>(operation);
     std::vector<BitPlane> state;
+    state.reserve(loop.carried.size());
     for (const node::Carried& carried : loop.carried) state.push_back(plane(carried.entry, known));
     return iterate(loop, state, known);
   }
@@ -40,6 +41,7 @@ class PlainRun {
       Known inside = known;
       for (std::size_t i = 0; i < state.size(); ++i) inside[loop.carried[i].variable] = {state[i]};
       std::vector<BitPlane> next;
+      next.reserve(loop.carried.size());
       for (const node::Carried& carried : loop.carried) next.push_back(plane(carried.next, inside));
       if (next == state) break;
       state = next;
@@ -91,6 +93,7 @@ std::vector<BitPlane> run_plainly(const PlaneGraph& graph, const std::vector<Bit
   const PlainRun run(graph, inputs);
   Known known;
   std::vector<BitPlane> outputs;
+  outputs.reserve(graph.outputs.size());
   for (const GraphOutput& output : graph.outputs) outputs.push_back(run.plane(output.plane, known));
   return outputs;
 }

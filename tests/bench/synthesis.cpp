@@ -99,7 +99,7 @@ void measure(const Family& family, int count, std::uint64_t seed) {
     counts.push_back(fmt::format("{} take {}", rules, layers));
     total_layers += static_cast<double>(layers) * rules;
   }
-  std::sort(weakest.begin(), weakest.end());
+  std::ranges::sort(weakest);
   fmt::print("| {} | {}{} | {} | {:.2f} | {} | {:.2f}% | {:.1f} | {:.1f} |\n", family.name,
              is_whole ? "all " : "", count, join(counts, ", "), total_layers / count, minimal,
              100 * weakest[weakest.size() / 2], total_time / count, worst_time);

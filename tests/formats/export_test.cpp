@@ -35,8 +35,8 @@ Exported export_as(const Program& program, std::string_view format, std::vector<
 
 Network read_back(const Exported& exported, const TemplateSettings& settings = {}) {
   return parse_template(exported.files.front().bytes, "net.x", settings, [&](const std::string& name) {
-    const auto file = std::find_if(exported.files.begin(), exported.files.end(),
-                                   [&](const OutputFile& f) { return f.path == name; });
+    const auto file =
+        std::ranges::find_if(exported.files, [&](const OutputFile& f) { return f.path == name; });
     REQUIRE(file != exported.files.end());
     return file->bytes;
   });
@@ -172,7 +172,7 @@ TEST_CASE("no format holds a name that could be more than a name") {
              .files) {
       const std::string all = file.path.string() + file.bytes;
       for (const char* piece : {"$(evil", "evil)", "\n.control\\", "{x}", "*/"})
-        CHECK_MESSAGE(all.find(piece) == std::string::npos, file.path);
+        CHECK_MESSAGE(!all.contains(piece), file.path);
     }
   }
   CHECK(simulate(read_back(export_as(program, "tem")), noise_for(program)).outputs ==
@@ -224,9 +224,7 @@ TEST_CASE("the circuit formats say what they cannot express") {
                  "the schedule takes over 10000 steps");
   CHECK(message_of<InputError>([&] { export_as(step, "spice"); }) ==
         "a netlist holds its images: give each with --input");
-  CHECK_CONTAINS(message_of<InputError>([&] {
-                   export_as(step, "spice", {BitPlane({4096, 4096})});
-                 }),
+  CHECK_CONTAINS(message_of<InputError>([&] { export_as(step, "spice", {BitPlane({4096, 4096})}); }),
                  "use a smaller image");
 
   const Program free{"free.json", compile(program_from_rule_string("B3/S23", {.steps = 2}),

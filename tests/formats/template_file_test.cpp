@@ -34,7 +34,7 @@ const std::string lopsided_cnnsim =
 const std::string memory_template = "feedback 0 1 0 0 2 0 0 0 0 control 0 0 0 0 1 0 0 0 0\n";
 
 std::string with_replaced(std::string text, const std::string& old, const std::string& with) {
-  REQUIRE(text.find(old) != std::string::npos);
+  REQUIRE(text.contains(old));
   for (std::size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + with.size())) {
     text.replace(at, old.size(), with);
   }

@@ -79,9 +79,8 @@ TEST_CASE("patterns are placed on a grid") {
   CHECK(placed_in("o!", {.bounded_grid = Size{2, 0}, .margin_x = 1, .margin_y = 1}) ==
         plane_from_text("../.#/.."));
   CHECK(placed_in("70o!", {.margin_x = 60}).count() == 70);
-  CHECK(message_of<InputError>([] {
-          placed_in("3o!", {.size = Size{2, 2}});
-        }) == "'p.rle' is 3x1, and has live cells outside the grid of 2x2");
+  CHECK(message_of<InputError>([] { placed_in("3o!", {.size = Size{2, 2}}); }) ==
+        "'p.rle' is 3x1, and has live cells outside the grid of 2x2");
   CHECK_CONTAINS(message_of<InputError>([] { placed_in("AB!", {}); }), "has cells in state 2");
   CHECK_CONTAINS(message_of<InputError>([] { placed_in("o!", {.margin_x = 1 << 20, .margin_y = 1 << 20}); }),
                  "with room to grow");
@@ -103,9 +102,7 @@ TEST_CASE("RLE is written with its rule, position and states") {
   CHECK(encode_states(two, "a.rle") == "x = 4, y = 1\nA2B!\n");
   CHECK(pattern_of(encode_states(two, "a.rle.gz")).states == two);
   CHECK(encode_states(pattern_of("pA.yO!").states, "a.rle") == "x = 3, y = 1\npA.yO!\n");
-  CHECK_CONTAINS(message_of<InputError>([&] {
-                   encode_states({two[1], two[1]}, "a.rle");
-                 }),
+  CHECK_CONTAINS(message_of<InputError>([&] { encode_states({two[1], two[1]}, "a.rle"); }),
                  "planes 1 and 2 are both on at column 1, row 0");
   CHECK_CONTAINS(message_of<InputError>([&] { encode_states(two, "a.png"); }),
                  "only .rle holds several planes");

@@ -114,13 +114,9 @@ TEST_CASE("the ending picks the format") {
   CHECK_FALSE(is_pattern_path("a.ca"));
   CHECK_CONTAINS(message_of<InputError>([] { require_writable_ending("a.doc"); }),
                  "the ending picks the format");
-  CHECK_CONTAINS(message_of<InputError>([] {
-                   encode_plane(GrayPlane({1, 1}), "a.rle");
-                 }),
+  CHECK_CONTAINS(message_of<InputError>([] { encode_plane(GrayPlane({1, 1}), "a.rle"); }),
                  "the result is gray");
-  CHECK_CONTAINS(message_of<InputError>([] {
-                   encode_plane(BitPlane({70000, 1}), "a.gif");
-                 }),
+  CHECK_CONTAINS(message_of<InputError>([] { encode_plane(BitPlane({70000, 1}), "a.gif"); }),
                  "cannot hold a grid");
 }
 

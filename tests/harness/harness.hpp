@@ -47,8 +47,8 @@ std::string message_of(Action action) {
 
 }  // namespace cellc
 
-#define CHECK_CONTAINS(text, part)                                                 \
-  do {                                                                             \
-    const std::string whole_text = (text);                                         \
-    CHECK_MESSAGE(whole_text.find(part) != std::string::npos, "in: ", whole_text); \
+#define CHECK_CONTAINS(text, part)                                \
+  do {                                                            \
+    const auto whole_text = std::string(text);                    \
+    CHECK_MESSAGE(whole_text.contains(part), "in: ", whole_text); \
   } while (false)

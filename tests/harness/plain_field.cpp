@@ -11,7 +11,7 @@ namespace {
 Offset turned(Offset offset, int turns) {
   if (turns == 4) return {-offset.dy, offset.dx};
   const Offsets ring{{0, -1}, {1, -1}, {1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}};
-  return offset == Offset{} || turns == 1 ? offset : *(std::find(ring.begin(), ring.end(), offset) + 1);
+  return offset == Offset{} || turns == 1 ? offset : *(std::ranges::find(ring, offset) + 1);
 }
 
 }  // namespace
@@ -105,7 +105,7 @@ Field Grid::match(const Field& field, const std::string& mask, int turns, bool m
 Field Grid::life_step(const Field& field, const std::string& birth_survival) const {
   const std::vector<std::string_view> halves = split(birth_survival, '/');
   return combine(field, count(field, named_neighbourhood("moore", 1)), [&](auto cell, auto neighbours) {
-    return halves[cell].find(static_cast<char>('0' + neighbours)) != std::string_view::npos;
+    return halves[cell].contains(static_cast<char>('0' + neighbours));
   });
 }
 
@@ -118,8 +118,7 @@ Field Grid::propagate(const Field& from, const Field& through, const Offsets& al
       const auto feeds = [&](Offset step) {
         return read(reached, i % size.width - step.dx, i / size.width - step.dy) == 1;
       };
-      if (reached.cells[i] == 1 || through.cells[i] == 0 || std::none_of(along.begin(), along.end(), feeds))
-        continue;
+      if (reached.cells[i] == 1 || through.cells[i] == 0 || std::ranges::none_of(along, feeds)) continue;
       reached.cells[i] = 1;
       grew = true;
     }

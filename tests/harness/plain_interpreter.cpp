@@ -144,7 +144,7 @@ class Interpreter {
       if (const auto* it = std::get_if<syntax::Repeat>(&statement.form)) keep_edges(it->body);
       if (const auto* it = std::get_if<syntax::FixedPoint>(&statement.form)) keep(it->name);
       if (const auto* it = std::get_if<syntax::Assignment>(&statement.form))
-        std::for_each(it->names.begin(), it->names.end(), keep);
+        std::ranges::for_each(it->names, keep);
     }
   }
 
@@ -169,7 +169,7 @@ class Interpreter {
       const bool is_own = call != nullptr && functions_.contains(call->function);
       const Values more =
           is_own ? call_own(*call, values_of(expression.operands)) : Values{value_of(expression)};
-      values.insert(values.end(), more.begin(), more.end());
+      values.append_range(more);
     }
     return values;
   }
@@ -258,8 +258,8 @@ class Interpreter {
     if (connective == syntax::Connective::conjunction) return fold(operands, std::logical_and());
     if (connective == syntax::Connective::parity) return fold(operands, std::not_equal_to());
     Field result = fold(operands, std::logical_or());
-    result.has_outside = std::any_of(operands.begin(), operands.end(),
-                                     [](const Value& one) { return field(one).has_outside; });
+    result.has_outside =
+        std::ranges::any_of(operands, [](const Value& one) { return field(one).has_outside; });
     return result;
   }
 
@@ -278,7 +278,7 @@ class Interpreter {
     if (operands.size() == 1) return named_neighbourhood(name, constant_of(operands[0]));
     if (name == "sum") return grid_.sum(field(operands[0]), std::get<Rows>(operands[1]));
     if (name == "rule") return grid_.life_step(field(operands[0]), std::get<std::string>(operands[1]));
-    const Field count = grid_.count(field(operands[0]), offsets(operands[1]));
+    Field count = grid_.count(field(operands[0]), offsets(operands[1]));
     if (name == "count") return count;
     return combine(count, grid_.constant(name == "any" ? 1 : std::ssize(offsets(operands[1]))),
                    std::greater_equal());

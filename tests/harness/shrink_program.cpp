@@ -16,7 +16,7 @@ class SmallerPrograms {
   explicit SmallerPrograms(const std::string& program) : program_(program) {
     Diagnostics diagnostics;
     take(syntax::parse(std::make_shared<SourceFile>(SourceFile{"", program}), diagnostics).statements);
-    std::stable_sort(found.begin(), found.end(), [](auto& a, auto& b) { return a.size() < b.size(); });
+    std::ranges::stable_sort(found, [](auto& a, auto& b) { return a.size() < b.size(); });
   }
 
   std::vector<std::string> found;  ///< The shortest first.
@@ -85,9 +85,9 @@ bool is_valid_program(const std::string& program) {
 std::string shrink_program(std::string program, const std::function<bool(const std::string&)>& fails) {
   for (;;) {
     const std::vector<std::string> candidates = SmallerPrograms(program).found;
-    const auto smaller = std::find_if(
-        candidates.begin(), candidates.end(),
-        [&](const std::string& candidate) { return is_valid_program(candidate) && fails(candidate); });
+    const auto smaller = std::ranges::find_if(candidates, [&](const std::string& candidate) {
+      return is_valid_program(candidate) && fails(candidate);
+    });
     if (smaller == candidates.end()) return program;
     program = *smaller;
   }

@@ -80,9 +80,8 @@ TEST_CASE("options take the place of the file's params and boundary") {
   const Rule changed = lower_rule(source, {.settings = {{"k", 0}}, .boundary = Boundary::on()});
   CHECK(outputs_of(changed, "#..") == "##.");
   CHECK(changed.examples.empty());
-  CHECK(message_of<InputError>([&] {
-          lower_rule(source, {.settings = {{"steps", 0}}});
-        }) == "t.ca has no param 'steps'; it has j, k");
+  CHECK(message_of<InputError>([&] { lower_rule(source, {.settings = {{"steps", 0}}}); }) ==
+        "t.ca has no param 'steps'; it has j, k");
   CHECK(message_of<InputError>([&] { lower_rule(source, {.boundary = Boundary::fixed(0)}); }) ==
         "a rule's boundary is off, on, wrap or copy; only a template file takes other numbers");
 }

@@ -7,9 +7,7 @@ namespace cellc {
 TEST_CASE("every mistake in a file is reported at once, in order, and none twice") {
   const std::string text =
       "input image\nk = count(imgae, moore)\nx = k > 2 && image\ny = (x\nz = y or x\noutput w = z.up\n";
-  CHECK(message_of<SourceError>([&] {
-          lower_rule({"t.ca", text});
-        }) ==
+  CHECK(message_of<SourceError>([&] { lower_rule({"t.ca", text}); }) ==
         "t.ca:2:11: error: unknown name 'imgae'\n"
         "  2 | k = count(imgae, moore)\n"
         "    |           ^~~~~\n"

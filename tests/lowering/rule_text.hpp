@@ -20,7 +20,7 @@ inline std::string outputs_of(const Rule& rule, std::string_view pictures) {
   std::vector<std::string> outputs;
   for (const Plane& output : run_rule(rule, inputs)) {
     std::string& text = outputs.emplace_back(trim(to_text(to_bits(output))));
-    std::replace(text.begin(), text.end(), '\n', '/');
+    std::ranges::replace(text, '\n', '/');
   }
   return join(outputs, " ");
 }

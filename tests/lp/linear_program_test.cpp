@@ -139,9 +139,7 @@ TEST_CASE("rows added in rounds agree with a search of all vertices") {
 
 TEST_CASE("calls that would abort GLPK are exceptions") {
   LinearProgram program({Column{}});
-  CHECK_CONTAINS(message_of<std::invalid_argument>([&] {
-                   program.add_row(Integers{1, 2}, 0);
-                 }),
+  CHECK_CONTAINS(message_of<std::invalid_argument>([&] { program.add_row(Integers{1, 2}, 0); }),
                  "one coefficient for each column");
   CHECK_CONTAINS(message_of<std::invalid_argument>([&] { program.add_row(Integers{INT64_MAX}, 0); }),
                  "past 2^53");

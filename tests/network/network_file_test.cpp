@@ -42,7 +42,7 @@ constexpr std::string_view version_1_file = R"({
 
 std::string fault_after_changing(std::string_view old_text, std::string_view new_text) {
   std::string text(version_1_file);
-  REQUIRE(text.find(old_text) != std::string::npos);
+  REQUIRE(text.contains(old_text));
   text.replace(text.find(old_text), old_text.size(), new_text);
   return message_of<InputError>([&] { parse_network(text, "net.json"); });
 }

@@ -45,7 +45,7 @@ TEST_CASE("a symmetry adds the turned and mirrored copies of a line") {
   const auto births = [](const char* neighbourhood, const char* symmetries, const char* line) {
     const std::vector<bool> table =
         whole_table(parse_golly_rule({"t.rule", table_text(neighbourhood, symmetries, line)}));
-    return std::count(table.begin(), table.end(), true) - 256;
+    return std::ranges::count(table, true) - 256;
   };
   const char* lopsided = "0110100001";
   CHECK(births("Moore", "none", lopsided) == 1);
@@ -90,9 +90,7 @@ TEST_CASE("a mistake in a .rule file gets its place and cause") {
       {tree_text("1 0 0", 1), "2:1: error: the tree's last node must be of level 5"},
   };
   for (const auto& one : cases) {
-    CHECK_CONTAINS(message_of<SourceError>([&] {
-                     parse_golly_rule({"t.rule", one.first});
-                   }),
+    CHECK_CONTAINS(message_of<SourceError>([&] { parse_golly_rule({"t.rule", one.first}); }),
                    "t.rule:" + one.second);
   }
 }

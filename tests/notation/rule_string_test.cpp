@@ -63,7 +63,7 @@ TEST_CASE("Hensel's letters part the arrangements of each count, and mean the us
       for (int row = 0; row < 512; ++row) owners[row] += table[row];
     }
   }
-  CHECK(std::count(owners.begin(), owners.end(), 1) == 512 - 4);
+  CHECK(std::ranges::count(owners, 1) == 512 - 4);
   CHECK(next_state("B2k", "#../..#/..."));
   CHECK(next_state("B4w", "#../#../.##"));
   CHECK(next_state("B5i", "###/#.#/..."));
@@ -110,10 +110,9 @@ TEST_CASE("a pattern gets the grid that its rule names, or room enough") {
   CHECK(grid("B03/S23") == "25x23 wrap");
   CHECK(message_of<InputError>([&] { grid("B0/S:P0,8"); }) ==
         "'B0/S' is a B0 rule, so its :P grid needs both a width and a height");
-  CHECK_CONTAINS(message_of<InputError>([] {
-                   grid_for_pattern(parse_rule_string("Life"), {5, 3}, 1'000'000);
-                 }),
-                 "room for 1000000 steps of the pattern");
+  CHECK_CONTAINS(
+      message_of<InputError>([] { grid_for_pattern(parse_rule_string("Life"), {5, 3}, 1'000'000); }),
+      "room for 1000000 steps of the pattern");
 }
 
 TEST_CASE("a bad rule string is quoted, with the cause") {

@@ -271,3 +271,10 @@ def test_the_vectors_can_be_limited_by_name(monkeypatch):
     monkeypatch.setenv("CELLC_VECTORS", "mmx")
     refusal = cellc("run", HOLES, "image.pbm", status=2).stderr
     assert "CELLC_VECTORS is 'mmx', and must be one of portable, sse4, avx2, avx512" in refusal
+
+
+def test_highway_is_not_loaded():
+    """Loading its shared library would double the time of a small job."""
+    loaded = subprocess.run(["ldd", COMMAND], capture_output=True, text=True, check=True).stdout
+    assert "libglpk" in loaded
+    assert "libhwy" not in loaded

@@ -11,7 +11,7 @@ namespace {
 /// A random program of two inputs, with its first output as the result of a function `body(a, b)`.
 std::string random_body(Random& random) {
   std::string program;
-  while (program.find("input a, b\n") == std::string::npos) {
+  while (!program.contains("input a, b\n")) {
     program = random_program(random, {.statements = 2, .wide = false, .loops = false, .fixed_points = false});
   }
   program.replace(program.find("input a, b"), 10, "def body(a, b) {");

@@ -127,9 +127,8 @@ TEST_CASE("random programs use the whole language, and most give a picture that 
     const std::string program = random_program(random);
     all += program;
     const std::vector<Plane> outputs = interpret(program, grids_for_program(2, seed)[1]);
-    varied += std::any_of(outputs.begin(), outputs.end(), [](const Plane& output) {
-      return to_bits(output).count() % size_of(output).cells() != 0;
-    });
+    varied += std::ranges::any_of(
+        outputs, [](const Plane& output) { return to_bits(output).count() % size_of(output).cells() != 0; });
   }
   CHECK(varied >= 80);
   for (const char* form :
@@ -137,7 +136,7 @@ TEST_CASE("random programs use the whole language, and most give a picture that 
         "  repeat",      "def ",        "return ",       "= f1(",         "grow ",     "shrink ",
         "from: outside", "or outside,", "outside.",      "sum(",          "rotate: 8", "mirror: on",
         "rule(",         "param ",      "output last"}) {
-    CHECK_MESSAGE(all.find(form) != std::string::npos, std::string(form));
+    CHECK_MESSAGE(all.contains(form), std::string(form));
   }
 }
 
@@ -145,7 +144,7 @@ TEST_CASE("shrinking keeps only what the failure needs") {
   const std::string program =
       "boundary wrap\ninput a, b\np = any(a, moore) and b\nrepeat 2 {\n  b = b.e\n}\n"
       "output q = (p xor (b or a.n)).w and not p\n";
-  const auto reads_north = [](const std::string& text) { return text.find(".n") != std::string::npos; };
+  const auto reads_north = [](const std::string& text) { return text.contains(".n"); };
   CHECK(shrink_program(program, reads_north) == "input a, b\noutput q = a.n\n");
 }
 

@@ -40,7 +40,7 @@ inline Network checked_network(const std::string& text, const CompileOptions& op
 
 /// Reads the limits off the templates. Registers have none.
 inline bool keeps_to(const Network& network, const CompileOptions& limits) {
-  return std::all_of(network.layers.begin(), network.layers.end(), [&](const Layer& layer) {
+  return std::ranges::all_of(network.layers, [&](const Layer& layer) {
     int reads = 0;
     double heaviest = 0;
     for (const auto* couplings : {&layer.feedback, &layer.control}) {

@@ -93,9 +93,7 @@ TEST_CASE("cascaded propagation is right in one stage on the deepest corridors")
     }
     Random random(11);
     check_like_automaton(program, network, {noise_image({50, 64}, 0.45, random)});
-    CHECK_CONTAINS(message_of<InputError>([&] {
-                     simulate(network, {BitPlane(Size{65, 64})});
-                   }),
+    CHECK_CONTAINS(message_of<InputError>([&] { simulate(network, {BitPlane(Size{65, 64})}); }),
                    "the image is 65x64, and this network is right only up to 64x64");
   }
 }

@@ -93,7 +93,7 @@ TEST_CASE("a table of noise is refused") {
   Random random(6);
   table.rows.resize(8000, {std::vector<bool>(49)});
   for (SeenRow& row : table.rows) {
-    std::generate(row.cells.begin(), row.cells.end(), [&] { return random.chance(0.5); });
+    std::ranges::generate(row.cells, [&] { return random.chance(0.5); });
     row.on = random.chance(0.5);
   }
   CHECK(message_of<Refusal>([&] { compile_table(table, {.effort = 0}); }) ==

@@ -44,7 +44,7 @@ std::vector<double> plain_sums(const Network& network, const Layer& layer, const
 
 GrayPlane field_as_plane(const std::vector<double>& field, Size size) {
   GrayPlane plane(size);
-  std::copy(field.begin(), field.end(), plane.values().begin());
+  std::ranges::copy(field, plane.values().begin());
   return plane;
 }
 
@@ -94,6 +94,7 @@ std::vector<GrayPlane> integrate_plainly(const Network& network, const std::vect
     now = next;
   }
   std::vector<GrayPlane> states;
+  states.reserve(network.layers.size());
   for (const Layer& layer : network.layers) states.push_back(field_as_plane(now[layer.name], size));
   return states;
 }
@@ -110,6 +111,7 @@ std::vector<BitPlane> iterate_plainly(const Network& network, const std::vector<
     now = next;
   }
   std::vector<BitPlane> outputs;
+  outputs.reserve(network.layers.size());
   for (const Layer& layer : network.layers) outputs.push_back(to_bits(field_as_plane(now[layer.name], size)));
   return outputs;
 }

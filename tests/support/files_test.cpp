@@ -21,13 +21,9 @@ TEST_CASE("a file that cannot be read is named") {
 TEST_CASE("a failed write leaves every old file, and nothing else") {
   const ScratchFolder folder;
   write_file(folder / "a", "old");
-  CHECK_CONTAINS(message_of<InputError>([&] {
-                   write_files({{folder / "a", "new"}, {folder / "no/b", ""}});
-                 }),
+  CHECK_CONTAINS(message_of<InputError>([&] { write_files({{folder / "a", "new"}, {folder / "no/b", ""}}); }),
                  "cannot write");
-  CHECK_CONTAINS(message_of<InputError>([&] {
-                   write_files({{folder / "a", "1"}, {folder / "./a", "2"}});
-                 }),
+  CHECK_CONTAINS(message_of<InputError>([&] { write_files({{folder / "a", "1"}, {folder / "./a", "2"}}); }),
                  "two outputs");
   CHECK_CONTAINS(message_of<InputError>([] { write_file("", "1"); }), "no name");
   CHECK(read_file(folder / "a") == "old");

@@ -56,7 +56,7 @@ std::set<unsigned> class_of(unsigned table) {
       }
       members.insert({changed, changed ^ 0xFFFFU});
     }
-  } while (std::next_permutation(order.begin(), order.end()));
+  } while (std::ranges::next_permutation(order).found);
   return members;
 }
 
@@ -140,7 +140,7 @@ TEST_CASE("a cascade for a monotone function has no negative weight") {
   const Cascade cascade = find_cascade(problem, {.effort = 0}).cascade.value();
   CHECK(computes(cascade, problem.function));
   CHECK(cascade.size() <= 4);
-  for (const Gate& gate : cascade) CHECK(*std::min_element(gate.weights.begin(), gate.weights.end()) >= 0);
+  for (const Gate& gate : cascade) CHECK(*std::ranges::min_element(gate.weights) >= 0);
 }
 
 TEST_CASE("the check of a cascade catches a wrong row and a sum of zero") {

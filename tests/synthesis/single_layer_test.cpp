@@ -39,6 +39,7 @@ void check_chain_by_simulation(const Rule& rule, const Network& network) {
   for (const Size size : {Size{1, 1}, Size{3, 2}, Size{5, 7}, Size{23, 17}}) {
     for (const double density : {0.04, 0.5, 0.96}) {
       std::vector<Plane> images;
+      images.reserve(rule.graph.inputs.size());
       for (std::size_t i = 0; i < rule.graph.inputs.size(); ++i)
         images.emplace_back(noise_image(size, density, random));
       CHECK(simulate(network, images).outputs == run_rule(rule, images));
@@ -62,8 +63,8 @@ std::size_t templates_for(const std::string& text) {
 template <typename Kind>
 bool schedule_has(const Network& network) {
   const std::vector<const Step*> steps = all_steps(network.schedule);
-  return std::any_of(steps.begin(), steps.end(),
-                     [](const Step* step) { return std::holds_alternative<Kind>(step->action); });
+  return std::ranges::any_of(steps,
+                             [](const Step* step) { return std::holds_alternative<Kind>(step->action); });
 }
 
 }  // namespace

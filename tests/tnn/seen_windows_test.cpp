@@ -36,7 +36,7 @@ TEST_CASE("the seen windows are those of the picture, under every boundary and r
       }
       const std::vector<TrainingPair> pairs{{TnnImage(image), image}};
       const auto seen = std::get<std::vector<SeenWindow>>(seen_windows(pairs, radius, boundary, 0));
-      CHECK(std::equal(seen.begin(), seen.end(), expected.begin(), expected.end(), [](auto got, auto wanted) {
+      CHECK(std::ranges::equal(seen, expected, [](auto got, auto wanted) {
         return got == SeenWindow{wanted.first, wanted.second};
       }));
     }
@@ -62,7 +62,7 @@ TEST_CASE("cells that do not matter are left out, but not by accident") {
     if (i < 200) chance.push_back({cells, random.chance(0.5)});
   }
   std::vector<int> cells(25);
-  std::iota(cells.begin(), cells.end(), 0);
+  std::ranges::iota(cells, 0);
   CHECK(static_cast<unsigned>(deciding_cells(parity, cells)) == (1U << 2U | 1U << 10U | 1U << 24U));
   CHECK(static_cast<unsigned>(deciding_cells(chance, cells)) == (1U << 25U) - 1);
 }

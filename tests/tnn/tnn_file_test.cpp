@@ -21,7 +21,7 @@ TEST_CASE("a TNN file holds exact rationals, and comes back as it was written") 
       R"("steps": 2, "coding": "unsigned", "bias": "-.5", "template": [["14/32", -3, "0.10", " +010 ", "1 / 3"]])");
   CHECK(tnn == Tnn{{5, 1}, {{7, 16}, -3, {1, 10}, 10, {1, 3}}, {-1, 2}, 2, Coding::unsigned_levels});
   CHECK(parse_tnn(format_tnn(tnn), "t.json") == tnn);
-  CHECK(format_tnn(Tnn{}).find("bias") == std::string::npos);
+  CHECK_FALSE(format_tnn(Tnn{}).contains("bias"));
 }
 
 TEST_CASE("a fault in a TNN file names its key") {

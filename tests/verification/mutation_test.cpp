@@ -47,7 +47,7 @@ void mutate_schedule(std::vector<Step>& steps, Random& random) {
   } else if (open != nullptr) {
     *at = {step::Repeat{random.between(1, 4), open->steps}};
   } else if (stage != nullptr && next != nullptr && stage->layers != next->layers && random.chance(0.5)) {
-    stage->layers.insert(stage->layers.end(), next->layers.begin(), next->layers.end());
+    stage->layers.append_range(next->layers);
     steps.erase(at + 1);
   } else if (stage != nullptr && stage->layers.size() > 1 && random.chance(0.5)) {
     stage->layers.erase(stage->layers.begin() + random.below(static_cast<int>(stage->layers.size())));
@@ -167,7 +167,7 @@ TEST_CASE("holed objects with its stages merged is refuted, even with the first 
   REQUIRE(network.schedule.size() == 2);
   std::vector<std::string>& first = std::get<step::Settle>(network.schedule[0].action).layers;
   const std::vector<std::string> second = std::get<step::Settle>(network.schedule[1].action).layers;
-  first.insert(first.end(), second.begin(), second.end());
+  first.append_range(second);
   network.schedule.pop_back();
   CHECK_CONTAINS(reasons_of(verify(rule, network)), "may race with a layer that it reads in the same stage");
   CHECK(size_of(confirmed_refutation(rule, network).expected).cells() <= 100);

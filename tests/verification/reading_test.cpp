@@ -23,7 +23,7 @@ TEST_CASE("a reading with no doubt left is what the network does, and prints as 
     if (!reading.obstacles.empty() || !reading.obligations.empty()) continue;
     ++read;
     const std::string text = print_rule(reading.graph);
-    waves += text.find("grow") != std::string::npos || text.find("propagate") != std::string::npos ? 1 : 0;
+    waves += text.contains("grow") || text.contains("propagate") ? 1 : 0;
     INFO("seed ", seed, "\n", text, format_network(network));
     const Rule rule = lower_rule({"read.ca", text});
     CHECK(prove(rule, network).gaps.empty());
