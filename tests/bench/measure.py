@@ -13,6 +13,7 @@ RULES = ROOT / "rules"
 BUILD = Path(os.environ.get("CELLC_BUILD", ROOT / "build")).resolve()
 CELLC = BUILD / "cellc"
 AVX2_ONLY = ("env", "CELLC_VECTORS=avx2")  # Goes before a command.
+HAS_AVX512 = "avx512bw" in Path("/proc/cpuinfo").read_text().split()
 
 
 @dataclass

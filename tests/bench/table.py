@@ -8,7 +8,7 @@ import ca_rows
 import command_rows
 import ode_rows
 import tnn_rows
-from measure import Bound, Row
+from measure import HAS_AVX512, Bound, Row
 
 GROUPS: dict[str, Callable[[Path], Iterator[Row | Bound]]] = {
     "ode": ode_rows.rows, "large": ode_rows.large_rows, "ca": ca_rows.rows,
@@ -27,18 +27,25 @@ def judged(text: str, met: bool) -> str:
     return text if met else f"**{text}** (short)"
 
 
+def judged_ratio(ratio: float, goal: float) -> str:
+    return judged(f"{rounded(ratio)}x", ratio >= goal)
+
+
 def comparison(row: Row) -> str:
-    avx2 = ""
-    if row.avx2_seconds is not None:
-        ratio = row.peer_seconds / row.avx2_seconds
-        avx2 = judged(f"{rounded(ratio)}x", ratio >= row.goal / 2)
+    """AVX2 has half the goal: in a column of its own, unless it is the best that the processor has."""
+    goal, avx2 = row.goal, ""
+    if row.avx2_seconds is not None and HAS_AVX512:
+        avx2 = judged_ratio(row.peer_seconds / row.avx2_seconds, goal / 2)
+    elif row.avx2_seconds is not None:
+        goal /= 2
     return (f"| {row.work} | {duration(row.seconds)} | {row.peer} | {duration(row.peer_seconds)} | "
-            f"{judged(f'{rounded(row.ratio)}x', row.ratio >= row.goal)} | {row.goal:g}x | {avx2} |")
+            f"{judged_ratio(row.ratio, goal)} | {goal:g}x |" + (f" {avx2} |" if HAS_AVX512 else ""))
 
 
 def main(groups: list[str]) -> None:
     bounds: list[Bound] = []
-    print("| Work | cellc | Against | Its time | Ratio | Goal | AVX2 |\n|---|--:|---|--:|--:|--:|--:|")
+    print("| Work | cellc | Against | Its time | Ratio | Goal |" + (" AVX2 |" if HAS_AVX512 else ""))
+    print("|---|--:|---|--:|--:|--:|" + ("--:|" if HAS_AVX512 else ""))
     for group in groups or GROUPS:
         with tempfile.TemporaryDirectory() as folder:
             for row in GROUPS[group](Path(folder)):
