@@ -1,4 +1,6 @@
 find_package(doctest REQUIRED)
+# Clang warns of doctest's own <ciso646> and __COUNTER__.
+target_compile_options(doctest::doctest INTERFACE "$<$<CXX_COMPILER_ID:Clang>:-Wno-cpp;-Wno-c2y-extensions>")
 
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
