@@ -39,6 +39,7 @@ std::vector<OutputFile> encode_outputs(const std::vector<OutputPlan>& plans,
       continue;
     }
     std::vector<BitPlane> states;
+    states.reserve(plan.outputs.size());
     for (const int output : plan.outputs) states.push_back(to_bits(outputs[output]));
     files.push_back({plan.path, encode_states(states, plan.path, options)});
   }

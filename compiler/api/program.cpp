@@ -142,6 +142,7 @@ std::vector<GraphInput> inputs_of(const Program& program) {
   const auto* network = std::get_if<Network>(&program.content);
   if (network == nullptr) return {{"image", PlaneKind::gray}};
   std::vector<GraphInput> inputs;
+  inputs.reserve(network->inputs.size());
   for (const NetworkInput& input : network->inputs) inputs.push_back({input.name, input.kind});
   return inputs;
 }

@@ -40,6 +40,7 @@ std::vector<Plane> sample_inputs(const std::vector<GraphInput>& inputs, std::opt
 void describe_rule(const Program& program, const Rule& rule, Report& report) {
   report.rule = rule.source ? rule.source->text : print_rule(rule.graph);
   std::vector<std::string> settings;
+  settings.reserve(program.options.settings.size());
   for (const auto& [name, value] : program.options.settings)
     settings.push_back(fmt::format("{} = {}", name, value));
   if (program.options.boundary) settings.push_back("boundary " + to_string(*program.options.boundary));

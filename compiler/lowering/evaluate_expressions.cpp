@@ -102,6 +102,7 @@ Value Evaluator::call(const syntax::Expression& expression, const std::vector<Op
   const auto& written = std::get<syntax::Call>(expression.form);
   if (const Declared<syntax::Definition>* function = find_function(written.function, expression.span)) {
     std::vector<ParameterName> parameters;
+    parameters.reserve(function->declaration->parameters.size());
     for (const syntax::Parameter& parameter : function->declaration->parameters) {
       parameters.push_back({parameter.name.text, !parameter.fallback});
     }

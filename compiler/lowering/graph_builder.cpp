@@ -281,6 +281,7 @@ PlaneId GraphBuilder::with_edge(Tap plane, bool edge) {
 
 bool GraphBuilder::edge_of_taps(const node::Local& local) const {
   std::vector<bool> edges;
+  edges.reserve(local.taps.size());
   for (const Tap& tap : local.taps) edges.push_back(graph_.nodes[tap.plane].edge);
   return graph_.boundary.is_fixed() && evaluate(local.function, edges);
 }

@@ -231,6 +231,7 @@ std::string cell_in_words(const ReachedCell& cell, const PlaneGraph& graph) {
 
 std::string fall_in_words(const Fall& fall, const PlaneGraph& graph) {
   std::vector<std::string> on;
+  on.reserve(fall.on.size());
   for (const ReachedCell& cell : fall.on) on.push_back(cell_in_words(cell, graph));
   const std::string added = cell_in_words(fall.added, graph);
   if (on.empty()) return fmt::format("with nothing on, the cell turns on; with {} on, it stays off", added);

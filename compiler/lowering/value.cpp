@@ -99,6 +99,7 @@ const std::vector<std::vector<double>>& Operand::as_matrix() const {
   const auto* weights = std::get_if<const syntax::Weights*>(&value);
   if (weights == nullptr) throw is_not("a matrix", "write it as in '[1 2 1; 2 4 2; 1 2 1]'");
   std::vector<std::size_t> lengths;
+  lengths.reserve((*weights)->rows.size());
   for (const std::vector<double>& row : (*weights)->rows) lengths.push_back(row.size());
   require_window(lengths, "matrix", span);
   return (*weights)->rows;

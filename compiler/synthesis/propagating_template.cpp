@@ -59,6 +59,7 @@ std::optional<std::vector<bool>> where_high(const Cofactors& cofactors, const Fo
     if (!is_high.back() && !implies(formula, low)) return std::nullopt;
   }
   std::vector<bool> rows;
+  rows.reserve(cofactors.of_row.size());
   for (const int index : cofactors.of_row) rows.push_back(is_high[index]);
   return rows;
 }

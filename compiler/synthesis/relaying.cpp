@@ -69,6 +69,7 @@ std::optional<Formula> with_gathered(const Formula& formula, std::size_t index, 
   }
   const std::int64_t extreme = above_least ? range_of(terms).low : range_of(terms).high;
   std::vector<LinearForm> forms;
+  forms.reserve(formula.tallies.size());
   for (const Tally& each : formula.tallies) forms.push_back(&each == &tally ? terms : each.terms);
   const auto test = [&](std::span<const std::int64_t> sums) {
     std::vector<std::int64_t> values(sums.begin(), sums.end());

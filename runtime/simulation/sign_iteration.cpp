@@ -26,6 +26,7 @@ class SignIteration {
   void first_step() {
     wire_sums();
     std::vector<BitPlane> next;
+    next.reserve(layers_.size());
     for (std::size_t i = 0; i < layers_.size(); ++i) {
       next.push_back(
           *next_outputs(sums_[i], array_.planes[layers_[i]], discrete() ? Tie::turns_on : Tie::keeps));
