@@ -11,7 +11,7 @@ option(CELLC_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
-  # The hot loops are vectorised by hand. -O3 only takes longer to compile.
+  # The hot loops are vectorised by hand. They do not need -O3.
   set(CMAKE_CXX_FLAGS_RELEASE -O2 CACHE STRING "Flags for a release build" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 23)
